@@ -1,0 +1,43 @@
+"""A prediction journal that scores your calibration and corrects your forecasts.
+
+The public names load on first use, so that a quick command never pays for numpy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from forecastlog.beliefs import parse_belief
+    from forecastlog.defensive import Defender
+    from forecastlog.errors import ForecastlogError
+    from forecastlog.journal import Journal
+    from forecastlog.records import Filters, Prediction
+    from forecastlog.scoring import calibration
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Defender",
+    "Filters",
+    "ForecastlogError",
+    "Journal",
+    "Prediction",
+    "calibration",
+    "parse_belief",
+]
+
+_HOMES = {
+    "Defender": "defensive",
+    "Filters": "records",
+    "ForecastlogError": "errors",
+    "Journal": "journal",
+    "Prediction": "records",
+    "calibration": "scoring",
+    "parse_belief": "beliefs",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
