@@ -1,0 +1,47 @@
+"""What the verdicts share: when evidence suffices.
+
+Evidence is an e-process: the wealth of someone who bets, from 1, against your stated chances. If
+those are right, it ever reaches 1/(1 − level) in at most 1 − level of histories (Ville's
+inequality), so a verdict that waits for that stays valid however often you look.
+"""
+
+import math
+from typing import Literal
+
+from forecastlog.errors import ForecastlogError
+
+Bias = Literal["high", "low"]
+
+LEVEL = 0.9
+_MOST_REPORTED = 1e12
+
+
+def check_level(level: float) -> None:
+    """Refuse a level at which a verdict or an interval would mean nothing."""
+    if not 0.5 <= level < 1:
+        raise ForecastlogError(
+            f"The level must be at least 50% and under 100%, such as 90%, not {level * 100:g}%."
+        )
+
+
+def needed(level: float) -> float:
+    """The evidence that suffices at `level`."""
+    return 1 / (1 - level)
+
+
+def suffices(log_evidence: float, level: float) -> bool:
+    return log_evidence >= math.log(needed(level))
+
+
+def reported(log_evidence: float) -> float:
+    """The evidence as a number, capped far past the point where it has settled the matter."""
+    return _MOST_REPORTED if log_evidence > math.log(_MOST_REPORTED) else math.exp(log_evidence)
+
+
+def shared_level(level: float, tests: int) -> float:
+    """The level for each of several tests, so that `level` holds for all at once (Bonferroni).
+
+    >>> round(shared_level(0.9, 10), 6)
+    0.99
+    """
+    return min(1 - (1 - level) / max(tests, 1), math.nextafter(1, 0))

@@ -1,0 +1,147 @@
+"""Everything that is said of a record's numeric predictions."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from forecastlog.beliefs import NumericBelief
+from forecastlog.scoring import pictures
+from forecastlog.scoring.cases import Case
+from forecastlog.scoring.misses import Misses
+from forecastlog.scoring.numeric import calibration_of
+from forecastlog.scoring.spread import Spread
+
+NumericCase = Case[NumericBelief, float]
+
+_DAY = 86_400
+
+
+class Miss(NamedTuple):
+    """One prediction's z, and whether it is set apart from the rest."""
+
+    case: NumericCase
+    z: float
+    wild: bool
+    typo: bool
+    impossible: bool
+
+
+class Accuracy(NamedTuple):
+    """Mean CRPS, in `unit`, and mean log score, in nats. Each is None where it is infinite."""
+
+    unit: str | None
+    n: int
+    crps: float | None
+    log_score: float | None
+
+
+class NumericScores:
+    """The scores of `cases`, in order of resolution. All but `calibration` is worked out on use."""
+
+    def __init__(self, cases: Sequence[NumericCase], level: float) -> None:
+        self.cases = cases
+        self._misses = _misses(cases)
+        self.calibration = calibration_of(self._misses, level)
+
+    @property
+    def n(self) -> int:
+        return len(self.cases)
+
+    @cached_property
+    def linear(self) -> bool:
+        """Whether scaling z by k makes every interval exactly k times as wide."""
+        return all(case.belief.linear for case in self.cases)
+
+    @cached_property
+    def histogram(self) -> pictures.Histogram:
+        return pictures.histogram(self._misses)
+
+    @cached_property
+    def trend(self) -> pictures.Trend:
+        return pictures.trend(self._misses, self.calibration.level)
+
+    @cached_property
+    def posterior(self) -> pictures.Curve:
+        return pictures.posterior(Spread(self.calibration.widen_by, self.calibration.freedom))
+
+    def coverage(self, level: float) -> float:
+        return self._misses.coverage(level)
+
+    def each(self) -> list[Miss]:
+        return self._at(range(self.n))
+
+    def worst(self, count: int) -> list[Miss]:
+        return self._at(self._misses.worst_first[:count].tolist())
+
+    def numbers(self, positions: Iterable[int]) -> list[int]:
+        """The prediction numbers at these positions, such as `calibration.wild`."""
+        return [self.cases[position].id for position in positions]
+
+    def example(self) -> tuple[NumericBelief, NumericBelief] | None:
+        """The latest belief that was no wild miss, and the same as the record would correct it."""
+        correction, wild = self.calibration.correction, self._misses.wild
+        if correction is None or wild.all():
+            return None
+        belief = self.cases[int(np.flatnonzero(~wild)[-1])].belief
+        return belief, belief.corrected(*correction)
+
+    @cached_property
+    def accuracies(self) -> list[Accuracy]:
+        """The CRPS and log score of each case."""
+        return [_accuracy(case) for case in self.cases]
+
+    @cached_property
+    def accuracy(self) -> list[Accuracy]:
+        """The means for each unit, commonest first. Without a unit there is no telling what agrees."""
+        by_unit = defaultdict(list)
+        for one in self.accuracies:
+            if one.unit:
+                by_unit[one.unit].append(one)
+        means = [
+            Accuracy(
+                unit, len(all_), _mean([a.crps for a in all_]), _mean([a.log_score for a in all_])
+            )
+            for unit, all_ in by_unit.items()
+        ]
+        return sorted(means, key=lambda mean: -mean.n)
+
+    def _at(self, positions: Iterable[int]) -> list[Miss]:
+        z, impossible = self._misses.z, self._misses.impossible
+        wild, typos = set(self.calibration.wild), set(self.calibration.typos)
+        return [
+            Miss(self.cases[at], float(z[at]), at in wild, at in typos, bool(impossible[at]))
+            for at in positions
+        ]
+
+
+def _misses(cases: Sequence[NumericCase]) -> Misses:
+    z = np.array([case.belief.z(case.outcome) for case in cases])
+    misses = Misses(z, z.copy(), z.copy(), np.zeros(len(z), dtype=bool))
+    for at, case in enumerate(cases):
+        if case.belief.impossible(case.outcome):
+            misses.impossible[at] = True
+        elif case.belief.discrete:
+            misses.low[at], misses.high[at] = case.belief.z_range(case.outcome)
+    return misses
+
+
+def _accuracy(case: NumericCase) -> Accuracy:
+    belief = case.belief
+    crps, log_score = belief.crps(case.outcome), belief.log_score(case.outcome)
+    unit = {"percent": "%", "duration": "days", "date": "days"}.get(belief.measure, case.unit)
+    if belief.measure == "duration":
+        crps, log_score = crps / _DAY, log_score - math.log(_DAY)
+    return Accuracy(unit, 1, _finite(crps), _finite(log_score))
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
+
+
+def _mean(values: list[float | None]) -> float | None:
+    known = [value / len(values) for value in values if value is not None]
+    return math.fsum(known) if len(known) == len(values) else None

@@ -1,0 +1,103 @@
+"""Yes/no and choice forecasts as flat arrays, with one entry for each option of each question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self
+
+import numpy as np
+
+from forecastlog.scoring.arrays import Flags, Floats, Indices
+
+YES_NO = ("yes", "no")
+FLOOR = 0.001  # the least chance that an outcome is taken to have had, so that logs stay finite
+ENOUGH = 10  # questions with the same labels, before their frequencies make a base rate
+
+
+@dataclass(frozen=True)
+class Options:
+    """Each option's stated `chance`, whether it `happened`, and the `question` that it is part of.
+
+    `label` indexes `labels`, which are in order of first use. Options with the same `role` are the
+    same answer to questions with the same set of answers.
+    """
+
+    chance: Floats
+    happened: Flags
+    question: Indices
+    label: Indices
+    role: Indices
+    labels: tuple[str, ...]
+
+    @classmethod
+    def yes_no(cls, probabilities: Sequence[float], outcomes: Sequence[bool]) -> Self:
+        p, y = np.array(probabilities, dtype=float), np.array(outcomes, dtype=bool)
+        place = np.arange(2 * len(p))
+        # 1 − 0.9 is not 0.1 in floating point, and the two have to count as the same forecast.
+        chance = np.column_stack([p, np.round(1 - p, 15)]).ravel()
+        return cls(
+            chance, np.column_stack([y, ~y]).ravel(), place // 2, place % 2, place % 2, YES_NO
+        )
+
+    @classmethod
+    def choices(
+        cls,
+        labels: Sequence[tuple[str, ...]],
+        probabilities: Sequence[Sequence[float]],
+        outcomes: Sequence[str],
+    ) -> Self:
+        names: dict[str, int] = {}
+        roles: dict[tuple[frozenset[str], str], int] = {}
+        label_codes, role_codes = {}, {}
+        spelled: dict[str, str] = {}
+        for offered in dict.fromkeys(labels):
+            folded = [label.casefold() for label in offered]
+            spelled.update(zip(folded, offered, strict=True))
+            together = frozenset(folded)
+            label_codes[offered] = [names.setdefault(name, len(names)) for name in folded]
+            role_codes[offered] = [roles.setdefault((together, n), len(roles)) for n in folded]
+        label = np.fromiter(chain.from_iterable(map(label_codes.__getitem__, labels)), np.intp)
+        role = np.fromiter(chain.from_iterable(map(role_codes.__getitem__, labels)), np.intp)
+        question = np.repeat(np.arange(len(labels)), list(map(len, labels)))
+        answers = np.array([names[outcome.casefold()] for outcome in outcomes])
+        chance = np.fromiter(chain.from_iterable(probabilities), float)
+        happened = label == answers[question]
+        return cls(chance, happened, question, label, role, tuple(spelled.values()))
+
+    @property
+    def n(self) -> int:
+        return int(self.question[-1]) + 1
+
+    def without(self, question: int) -> Self:
+        keep = self.question != question
+        renumbered = self.question - (self.question > question)
+        columns = self.chance[keep], self.happened[keep], renumbered[keep]
+        return type(self)(*columns, self.label[keep], self.role[keep], self.labels)
+
+    def per_question(self, values: Floats) -> Floats:
+        """The sum of `values` over each question's options."""
+        return np.asarray(np.bincount(self.question, values), dtype=float)
+
+    def square_error(self, chance: Floats) -> Floats:
+        """Each question's Σ(p − y)² over its options, had `chance` been the forecast."""
+        return self.per_question((chance - self.happened) ** 2)
+
+    def log_loss(self, chance: Floats) -> Floats:
+        return 0.0 - np.log(np.maximum(chance[self.happened], FLOOR))
+
+    def pools(self) -> Indices:
+        """Options that share a base rate: a common role, or else a number of alternatives."""
+        sizes = np.bincount(self.question)[self.question]
+        common = np.bincount(self.role)[self.role] >= ENOUGH
+        return np.where(common, self.role + sizes.max() + 1, sizes)
+
+    def base_rate(self) -> Floats:
+        """How often each option's pool came true: its frequency, or an even chance if it is rare."""
+        pools = self.pools()
+        return np.asarray(np.bincount(pools, self.happened)[pools] / np.bincount(pools)[pools])
+
+    def favourites(self) -> Indices:
+        """Each question's likeliest option, the first where they tie."""
+        starts = np.flatnonzero(np.diff(self.question, prepend=-1))
+        top = np.flatnonzero(self.chance == np.maximum.reduceat(self.chance, starts)[self.question])
+        return top[np.diff(self.question[top], prepend=-1) > 0]

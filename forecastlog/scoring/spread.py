@@ -1,0 +1,57 @@
+"""The root mean square of z, and how well a sample pins it down."""
+
+import math
+import sys
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import special
+
+from forecastlog.scoring.arrays import Floats
+from forecastlog.scoring.misses import FEW
+
+
+def root_mean_square(z: Floats) -> float:
+    """√(Σz²/n), scaled first so that a z near 1e300 or 1e-300 survives being squared."""
+    largest = float(np.abs(z).max())
+    return largest * math.sqrt(np.mean((z / largest) ** 2)) if largest else 0.0
+
+
+class Spread(NamedTuple):
+    """An estimate s of σ_z with ν degrees of freedom.
+
+    The interval and the Jeffreys posterior are the same thing: σ_z = s·√(ν/χ²_ν).
+    """
+
+    estimate: float
+    freedom: float
+
+    @classmethod
+    def of(cls, z: Floats) -> Self:
+        """With ν = min(n, 2n/(κ − 1)), where κ is the kurtosis: heavy tails leave fewer."""
+        n, estimate = len(z), root_mean_square(z)
+        if n < FEW or not estimate:
+            return cls(estimate, n)
+        squares = (z / estimate) ** 2
+        kurtosis = (n + 2) * float(np.mean(squares**2)) / n
+        return cls(estimate, min(n, 2 * n / (kurtosis - 1)))
+
+    def quantile(self, p: float) -> float:
+        return self._at(float(special.gammainccinv(self.freedom / 2, p)))
+
+    def interval(self, level: float) -> tuple[float, float]:
+        tail = (1 - level) / 2
+        return self.quantile(tail), self._at(float(special.gammaincinv(self.freedom / 2, tail)))
+
+    def chance_above_one(self) -> float:
+        half = self.freedom / 2
+        return float(special.gammainc(half, half * self.estimate * self.estimate))
+
+    def density(self, sigma: Floats) -> Floats:
+        """The posterior density of ln σ_z at each `sigma`, as a share of its peak."""
+        ratio = (self.estimate / sigma) ** 2
+        return np.exp(self.freedom / 2 * (np.log(ratio) - ratio + 1))
+
+    def _at(self, half_chi_square: float) -> float:
+        factor = math.sqrt(self.freedom / 2 / half_chi_square)
+        return min(self.estimate * factor, sys.float_info.max)
