@@ -1,0 +1,54 @@
+"""The chance that something happens: `70%`."""
+
+from typing import Literal
+
+from forecastlog.beliefs.base import BaseBelief
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.records import Outcome
+from forecastlog.text.numbers import format_probability
+
+_ANSWERS = {
+    **dict.fromkeys(("yes", "y", "true", "1"), True),
+    **dict.fromkeys(("no", "n", "false", "0"), False),
+}
+
+
+def parse_yes_no(text: str) -> bool:
+    """Read whether something happened: yes/no, y/n, true/false or 1/0, in any case."""
+    word = text.strip().lower()
+    if word in _ANSWERS:
+        return _ANSWERS[word]
+    if word in ("right", "wrong", "correct", "incorrect"):
+        raise ForecastlogError(
+            f"{quoted(text)} could mean you or the event. Did it happen? Write yes or no."
+        )
+    raise ForecastlogError(f"{quoted(text)} is not a yes/no outcome. Write yes or no.")
+
+
+class Binary(BaseBelief):
+    """A yes/no belief, with the `probability` of yes."""
+
+    __slots__ = ("probability",)
+
+    kind: Literal["binary"] = "binary"
+
+    def __init__(self, probability: float) -> None:
+        if not 0 <= probability <= 1:
+            raise ForecastlogError(f"{probability} is not a probability. Give one from 0 to 1.")
+        self.probability = probability
+
+    def __str__(self) -> str:
+        return format_probability(self.probability)
+
+    def chance_of(self, outcome: Outcome) -> float:
+        """The probability that this belief gave to the outcome."""
+        return self.probability if outcome else 1 - self.probability
+
+    def parse_outcome(self, text: str) -> bool:
+        return parse_yes_no(text)
+
+    def format_outcome(self, outcome: Outcome) -> str:
+        return "yes" if outcome else "no"
+
+    def _subject(self) -> str:
+        return "a yes/no chance"

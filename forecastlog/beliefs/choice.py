@@ -1,0 +1,112 @@
+"""Chances over named outcomes: `home=50% draw=30% away=20%`."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import fsum
+from typing import Literal
+
+from forecastlog import limits
+from forecastlog.beliefs.base import BaseBelief
+from forecastlog.beliefs.labels import code, escape, unescape
+from forecastlog.beliefs.piecewise import quantile_levels
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.records import Outcome
+from forecastlog.text.numbers import format_number, format_probability
+
+_EXAMPLE = "as in home=50% draw=30% away=20%"
+_SLACK = 0.02
+_ROUNDING = 1e-12
+
+
+class Choice(BaseBelief):
+    """A belief over `labels`, whose `probabilities` sum to 1.
+
+    A sum within two points of 100% is rescaled. The text keeps the figures as they were stated, so
+    three times 33% does not print as 33.33333333333333%.
+    """
+
+    __slots__ = ("_names", "_stated", "labels", "probabilities")
+
+    kind: Literal["choice"] = "choice"
+
+    def __init__(self, labels: Sequence[str], probabilities: Sequence[float]) -> None:
+        self.labels = tuple(labels)
+        self._names = _names(self.labels)
+        self.probabilities = self._stated = stated = tuple(probabilities)
+        if len(stated) != len(self.labels) or not (min(stated) >= 0 and max(stated) <= 1):
+            raise ForecastlogError(f"Give each label a chance from 0% to 100%, {_EXAMPLE}.")
+        total = fsum(stated)
+        if not abs(total - 1) <= _SLACK + _ROUNDING:
+            raise ForecastlogError(
+                f"The chances sum to {format_number(100 * total, 10)}%. "
+                f"Make them sum to 100%, {_EXAMPLE}."
+            )
+        # Leaving a rounding error alone makes a second rescaling change nothing.
+        if abs(total - 1) > _ROUNDING:
+            self.probabilities = tuple([chance / total for chance in stated])
+
+    def __str__(self) -> str:
+        pairs = zip(self._names, self._stated, strict=True)
+        text = " ".join([f"{name}={format_probability(chance)}" for name, chance in pairs])
+        # Text that could not be read back must never be stored.
+        limits.check_limit(len(text), limits.BELIEF_LENGTH, "characters in a belief")
+        return text
+
+    def chance_of(self, outcome: Outcome) -> float:
+        """The probability that this belief gave to the label, in any case."""
+        return self.probabilities[self.labels.index(find_label(str(outcome), self.labels))]
+
+    def parse_outcome(self, text: str) -> str:
+        return find_label(text, self.labels)
+
+    def format_outcome(self, outcome: Outcome) -> str:
+        return str(outcome)
+
+    def _subject(self) -> str:
+        return "a choice of " + ", ".join(sorted(self._names, key=str.casefold))
+
+    def _identity(self) -> object:
+        return self.labels, self.probabilities
+
+
+def find_label(text: str, labels: Sequence[str]) -> str:
+    """The label that the text names, in any case. A refusal offers the nearest."""
+    if text in labels:
+        return text
+    folded = {label.casefold(): label for label in labels}
+    for spelling in (text, text.strip(), unescape(text.strip())):
+        if spelling.casefold() in folded:
+            return folded[spelling.casefold()]
+
+    from difflib import get_close_matches
+
+    typed = text.casefold()[: limits.LABEL_LENGTH]
+    nearest = folded[get_close_matches(typed, folded, n=1, cutoff=0)[0]]
+    listed = ", ".join(labels)
+    among = listed if len(listed) <= 60 else f"the {len(labels)} labels"
+    raise ForecastlogError(
+        f"{quoted(text)} is not one of {among}. The nearest is {quoted(nearest)}."
+    )
+
+
+def reads_as_choice(names: tuple[str, ...]) -> bool:
+    """Whether `name=…%` pairs are a choice, not quantiles or a distribution's loc and scale."""
+    return quantile_levels(names) is None and not (names[-1] == "scale" and " " in names[0])
+
+
+@lru_cache(maxsize=256)
+def _names(labels: tuple[str, ...]) -> tuple[str, ...]:
+    """Check the labels, and give them as the text writes them. A stream repeats them each round."""
+    limits.check_limit(len(labels), limits.CLASSES, "classes")
+    if len(labels) < 2:
+        raise ForecastlogError(f"A choice needs two labels or more, {_EXAMPLE}.")
+    seen = set()
+    for label in labels:
+        limits.check_limit(len(label), limits.LABEL_LENGTH, "characters in a label")
+        if not label.strip():
+            raise ForecastlogError(f"A label is empty. Name each outcome, {_EXAMPLE}.")
+        if label.casefold() in seen:
+            raise ForecastlogError(f"{quoted(label)} is there twice. Name each once, {_EXAMPLE}.")
+        seen.add(label.casefold())
+    names = tuple(map(escape, labels))
+    return names if reads_as_choice(names) else (*names[:-1], code(names[-1][0]) + names[-1][1:])

@@ -1,0 +1,106 @@
+"""Beliefs from `scipy.stats`: any univariate distribution by name, and PERT."""
+
+from collections.abc import Sequence
+from math import inf, isfinite, log
+
+from forecastlog.beliefs import gaussian
+from forecastlog.beliefs.floats import finite, standardise
+from forecastlog.beliefs.laws import law, parameter_names
+from forecastlog.beliefs.measures import MEASURES, Measure
+from forecastlog.beliefs.numeric import NumericBelief
+from forecastlog.errors import ForecastlogError
+
+
+class Distribution(NumericBelief):
+    """The distribution that scipy calls `name`, with its `shapes`, `loc` and `scale`."""
+
+    __slots__ = ("_law", "loc", "name", "scale", "shapes")
+
+    def __init__(
+        self,
+        name: str,
+        shapes: tuple[float, ...],
+        loc: float = 0.0,
+        scale: float = 1.0,
+        measure: Measure = "number",
+    ) -> None:
+        self._law = law(name, shapes)
+        if not (0 < scale < inf and isfinite(loc)):
+            raise ForecastlogError("The scale must be above zero, as in gamma a=2 scale=3.")
+        if self._law.discrete and loc % 1:
+            raise ForecastlogError(
+                f"{name} counts in whole numbers. Give a whole loc, as in loc=1."
+            )
+        self.name = name
+        self.shapes = shapes
+        self.loc = loc
+        self.scale = scale
+        self.measure = measure
+
+    def __str__(self) -> str:
+        measure, names = MEASURES[self.measure], parameter_names(self.name)
+        shapes = zip(names, map(MEASURES["number"].write, self.shapes), strict=False)
+        words = [self.name, *(f"{name}={value}" for name, value in shapes)]
+        if self.loc or self.measure in ("date", "percent"):
+            words.append(f"loc={measure.write(self.loc)}")
+        if self.scale != 1 or self.measure != "number":
+            words.append(f"scale={measure.write_length(self.scale)}")
+        return " ".join(words)
+
+    @property
+    def discrete(self) -> bool:
+        return self._law.discrete
+
+    @property
+    def linear(self) -> bool:
+        return self.name == "norm"
+
+    def _standard(self, x: float) -> float:
+        return standardise(x, self.loc, self.scale)
+
+    def impossible(self, x: float) -> bool:
+        return self._law.impossible(self._standard(x))
+
+    def _z(self, x: float) -> float:
+        return self._law.z(self._standard(x))
+
+    def _z_below(self, x: float) -> float:
+        return self._z(x - 1 if self.discrete and x % 1 == 0 else x)
+
+    def _zs(self, xs: Sequence[float]) -> Sequence[float]:
+        return self._law.zs([self._standard(x) for x in xs])
+
+    def at_z(self, z: float) -> float:
+        return self._at_zs([z])[0]
+
+    def _at_zs(self, zs: Sequence[float]) -> Sequence[float]:
+        return [finite(self.loc + self.scale * value) for value in self._law.at_zs(zs)]
+
+    def _log_stretch(self, x: float) -> float:
+        z = self._z(x)
+        log_density = self._law.log_density(self._standard(x))
+        return log(self.scale) - log_density - z * z / 2 - gaussian.LOG_ROOT_TAU
+
+    def _magnitude(self) -> float:
+        return self.loc
+
+    def rounded(self) -> "Distribution":
+        return self  # its parameters were typed, not computed
+
+
+class Pert(Distribution):
+    """A beta distribution from `low` to `high` whose mean is (low + 4·mode + high)/6."""
+
+    __slots__ = ("high", "mode")
+
+    def __init__(self, low: float, mode: float, high: float, measure: Measure = "number") -> None:
+        if not (low <= mode <= high and 0 < high - low < inf):
+            raise ForecastlogError("PERT takes the minimum, mode and maximum, as in pert 1 3 10.")
+        lean = 4 * ((mode - low) / (high - low))
+        super().__init__("beta", (1 + lean, 5 - lean), low, high - low, measure)
+        self.mode = mode
+        self.high = high
+
+    def __str__(self) -> str:
+        write = MEASURES[self.measure].write
+        return "pert " + " ".join(write(x, self.high) for x in (self.loc, self.mode, self.high))

@@ -1,0 +1,39 @@
+"""Arithmetic that stays finite at the ends of the floating-point range."""
+
+import sys
+from math import copysign, exp, floor, isfinite, log, log10
+
+from forecastlog.text.numbers import round_to_digits
+
+LARGEST = sys.float_info.max
+_LOG_LARGEST = log(LARGEST)
+
+
+def finite(x: float) -> float:
+    """Replace an overflow by the largest float of its sign."""
+    return x if isfinite(x) else copysign(LARGEST, x)
+
+
+def finite_exp(power: float) -> float:
+    return exp(power) if power < _LOG_LARGEST else LARGEST
+
+
+def standardise(x: float, centre: float, spread: float) -> float:
+    """(x - centre) / spread, even where the difference alone would overflow."""
+    ratio = (x - centre) / spread
+    return ratio if isfinite(ratio) else finite((x / 2 - centre / 2) / spread * 2)
+
+
+def round_beside(x: float, spread: float) -> float:
+    """Round at the second significant digit of `spread`. A value of three digits is left whole.
+
+    >>> round_beside(54.2345, 3), round_beside(10_027.7, 5_000), round_beside(375, 260)
+    (54.2, 10000.0, 375.0)
+    """
+    if x == 0 or spread == 0:
+        return x
+    digits = floor(log10(abs(x))) - floor(log10(spread)) + 2
+    if digits < 1:
+        return 0.0
+    short = round_to_digits(x, 3)
+    return short if short == round_to_digits(x, 12) and digits < 12 else round_to_digits(x, digits)

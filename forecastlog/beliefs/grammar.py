@@ -1,0 +1,149 @@
+"""Read a belief from text."""
+
+from functools import lru_cache
+
+from forecastlog import limits
+from forecastlog.beliefs.binary import Binary
+from forecastlog.beliefs.choice import Choice, reads_as_choice
+from forecastlog.beliefs.corrected import Corrected
+from forecastlog.beliefs.interval import USUAL_LEVEL, Interval
+from forecastlog.beliefs.labels import unescape
+from forecastlog.beliefs.lognormal import LogNormal
+from forecastlog.beliefs.measures import MEASURES, read_spread, read_values
+from forecastlog.beliefs.normal import Normal
+from forecastlog.beliefs.numeric import NumericBelief
+from forecastlog.beliefs.piecewise import HalfNormals, Quantiles, quantile_levels
+from forecastlog.beliefs.spelling import respell
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.text.numbers import format_number, parse_number, parse_probability
+
+Belief = NumericBelief | Binary | Choice
+
+_EXAMPLES = "Write one such as 54 ± 3, 3000 x2, 20 to 45, 70% or home=60% away=40%."
+
+
+def parse_belief(text: str) -> Belief:
+    """Read a belief of any family.
+
+    >>> parse_belief("N(15,000, 5,000)"), parse_belief("90min to 4h"), parse_belief("70%")
+    (<Normal 15,000 ± 5,000>, <Interval 1.5h to 4h>, <Binary 70%>)
+    """
+    if len(text) > limits.BELIEF_LENGTH:
+        limits.check_limit(len(text), limits.BELIEF_LENGTH, "characters in a belief")
+    # Nearly all text is stored text, in the printed form, so that is tried before any respelling.
+    try:
+        belief = _from_words(text.split())
+    except ForecastlogError:
+        belief = None
+    if belief is not None:
+        return belief
+    words = respell(text)
+    belief = _from_words(words)
+    if belief is None:
+        raise ForecastlogError(_why_not_a_belief(text, words))
+    return belief
+
+
+def _from_words(words: list[str]) -> Belief | None:
+    match words:
+        case [mu, "±", sigma]:
+            return Normal(*read_spread(mu, sigma))
+        case [word] if word[-1:] == "%" and "=" not in word:
+            return Binary(parse_probability(word))
+        case [*_, last] if "=" in last:
+            return _from_pairs(words)
+        case [median, factor] if factor[:1] == "x":
+            return log_normal(median, factor[1:])
+        case [*base, "lower" | "raise" | "widen", _]:
+            return _corrected(words) if base else None
+        case [low, "to", high, *rest]:
+            return _interval(low, high, rest)
+        case ["N" | "n" | "normal" | "Normal", mu, sigma]:
+            return Normal(*read_spread(mu, sigma))
+        case [mu, up, down] if up[:1] == "+" and down[:1] == "-":
+            return half_normals(mu, up[1:], down[1:])
+        case [mu, down, up] if up[:1] == "+" and down[:1] == "-":
+            return half_normals(mu, up[1:], down[1:])
+    return _named(words)
+
+
+def log_normal(median: str, factor: str) -> LogNormal:
+    (value,), measure = read_values([median])
+    return LogNormal(value, parse_number(factor), measure)
+
+
+def half_normals(mu: str, up: str, down: str) -> HalfNormals:
+    centre, sigma_up, measure = read_spread(mu, up)
+    return HalfNormals(centre, sigma_up, read_spread(mu, down)[1], measure)
+
+
+def _interval(low: str, high: str, rest: list[str]) -> Interval | None:
+    levels = [word for word in rest if word != "log"]
+    if len(levels) > 1 or (levels and levels[0][:1] != "@"):
+        return None
+    (start, end), measure = read_values([low, high])
+    level = parse_probability(levels[0][1:]) if levels else USUAL_LEVEL
+    return Interval(start, end, level, "log" in rest, measure)
+
+
+def _from_pairs(words: list[str]) -> Belief | None:
+    """Read `name=value` pairs. A value is one word, and a name is all the words before its '='."""
+    first, *middle, last = " ".join(words).split("=")
+    found, texts = [first], []
+    for piece in middle:
+        text, _, name = piece.partition(" ")
+        texts.append(text)
+        found.append(name)
+    texts.append(last)
+    names = tuple(found)
+    if levels := quantile_levels(names):
+        values, measure = read_values(texts)
+        return Quantiles(zip(levels, values, strict=True), measure)
+    in_percent = len(texts) > 1 and texts[0][-1:] == last[-1:] == "%"
+    if " " in first and not (in_percent and reads_as_choice(names)):
+        return _named(words)
+    return Choice(_labels(names), list(map(parse_probability, texts)))
+
+
+@lru_cache(maxsize=256)
+def _labels(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(unescape, names))
+
+
+def _corrected(words: list[str]) -> Corrected | None:
+    shift, scale = 0.0, 1.0
+    if words[-2] == "widen":
+        scale, words = parse_number(words[-1]), words[:-2]
+    if len(words) > 2 and words[-2] in ("lower", "raise"):
+        shift, words = parse_number(words[-1]) * (1 if words[-2] == "lower" else -1), words[:-2]
+    base = None if {"lower", "raise", "widen"} & set(words) else _from_words(words)
+    return Corrected(base, shift, scale) if isinstance(base, NumericBelief) else None
+
+
+def _named(words: list[str]) -> NumericBelief | None:
+    """A distribution by name. Text that cannot be one is turned away before scipy is imported."""
+    if not words or not words[0].isidentifier() or words[0].lower() in ("nan", "inf"):
+        return None
+    if {"±", "+-", "+/-", "to"} & set(words):
+        return None
+
+    from forecastlog.beliefs.named import named_belief
+
+    return named_belief(words[0].lower(), words[1:])
+
+
+def _why_not_a_belief(text: str, words: list[str]) -> str:
+    if len(words) != 1 or not any(map(str.isdigit, text)):
+        return f"{quoted(text)} is not a belief. {_EXAMPLES}"
+    (value,), measure = read_values(words)
+    guess = MEASURES[measure].write(value)
+    sigma = "5d" if measure == "date" else MEASURES[measure].round_length(abs(value) / 10 or 1)
+    if not isinstance(sigma, str):
+        sigma = MEASURES[measure].write(sigma)
+    if measure == "number" and 0 <= value <= 100:
+        percent = format_number(value * 100 if value <= 1 else value, 12)
+        return (
+            f"{quoted(text)} could be a chance or a best guess. "
+            f"Write {percent}% for a chance, or {guess} ± {sigma} for a number."
+        )
+    return f"{quoted(text)} is only a best guess. Say how unsure you are, as in {guess} ± {sigma}."

@@ -1,0 +1,82 @@
+"""A belief given by its central interval: `20 to 45`, `20 to 45 @80%`, `20 to 45 log`."""
+
+from math import inf, log, sqrt
+
+from forecastlog.beliefs.floats import finite_exp
+from forecastlog.beliefs.lognormal import LogNormal
+from forecastlog.beliefs.measures import MEASURES, Measure
+from forecastlog.beliefs.normal import Normal
+from forecastlog.beliefs.numeric import NumericBelief, half_width
+from forecastlog.errors import ForecastlogError
+from forecastlog.text.numbers import format_probability
+
+USUAL_LEVEL = 0.9
+
+
+class Interval(NumericBelief):
+    """The normal, or with `log` the log-normal, that has `level` of its mass from low to high."""
+
+    __slots__ = ("_shape", "high", "level", "log", "low")
+
+    def __init__(
+        self,
+        low: float,
+        high: float,
+        level: float = USUAL_LEVEL,
+        log: bool = False,
+        measure: Measure = "number",
+    ) -> None:
+        if not -inf < low < high < inf:
+            raise ForecastlogError("An interval goes from low to high, as in 20 to 45.")
+        if log and low <= 0 and measure != "date":
+            raise ForecastlogError("A log interval needs both ends above zero, as in 20 to 45 log.")
+        self.low = low
+        self.high = high
+        self.level = level
+        self.log = log
+        self.measure = measure
+        self._shape = self._fit(max(half_width(level), 5e-324))
+
+    def _fit(self, z: float) -> Normal | LogNormal:
+        low, high = self.low, self.high
+        if not self.log:
+            return Normal(low / 2 + high / 2, (high / 2 - low / 2) / z, self.measure)
+        if self.measure == "date":
+            return LogNormal(low, high, "date")  # which says why not
+        factor = finite_exp((log(high) - log(low)) / 2 / z)
+        return LogNormal(sqrt(low) * sqrt(high), factor, self.measure)
+
+    def __str__(self) -> str:
+        write = MEASURES[self.measure].write
+        level = "" if self.level == USUAL_LEVEL else f" @{format_probability(self.level)}"
+        ends = f"{write(self.low, self.high)} to {write(self.high, self.low)}"
+        return f"{ends}{level} log" if self.log else ends + level
+
+    @property
+    def linear(self) -> bool:
+        return not self.log
+
+    def _z(self, x: float) -> float:
+        return self._shape._z(x)
+
+    def at_z(self, z: float) -> float:
+        return self._shape.at_z(z)
+
+    def _log_stretch(self, x: float) -> float:
+        return self._shape._log_stretch(x)
+
+    def crps(self, x: float) -> float:
+        return self._shape.crps(x)
+
+    def _restated(self, shift: float, scale: float) -> "Interval | None":
+        if self.measure == "date":
+            return None
+        low, high = self._shape.corrected(shift, scale).interval(self.level)
+        return Interval(low, high, self.level, self.log, self.measure)
+
+    def rounded(self) -> "Interval":
+        low, high = self.round_value(self.low), self.round_value(self.high)
+        try:
+            return Interval(low, high, self.level, self.log, self.measure)
+        except ForecastlogError:  # the ends met, so every digit matters
+            return self

@@ -1,0 +1,70 @@
+"""Read a belief that names its distribution: `gamma a=2 scale=3`, `poisson 4`, `pert 1 3 10`."""
+
+from difflib import get_close_matches
+
+from forecastlog.beliefs.distribution import Distribution, Pert
+from forecastlog.beliefs.laws import FAMILIES, parameter_names
+from forecastlog.beliefs.measures import MEASURES, Measure, read_spread, read_values
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.text.numbers import parse_hundredths, parse_number
+
+_SYNONYMS = {
+    "normal": "norm",
+    "n": "norm",
+    "lognormal": "lognorm",
+    "exponential": "expon",
+    "binomial": "binom",
+    "geometric": "geom",
+    "triangular": "triang",
+    "weibull": "weibull_min",
+}
+
+
+def named_belief(name: str, arguments: list[str]) -> Distribution | None:
+    """The distribution of that name, or None if the name is not close to any."""
+    if name == "pert":
+        given = _bind(name, ("min", "mode", "max"), 3, arguments)
+        (low, mode, high), measure = read_values([given["min"], given["mode"], given["max"]])
+        return Pert(low, mode, high, measure)
+    if name not in FAMILIES:
+        # A synonym is offered and not taken, as its parameters may not be the ones people expect.
+        near = get_close_matches(name[:40], [*_SYNONYMS, "pert", *FAMILIES], n=1, cutoff=0.75)
+        if not near:
+            return None
+        known = _SYNONYMS.get(near[0], near[0])
+        raise ForecastlogError(f"scipy.stats has no {quoted(name)}. The nearest name is {known}.")
+    names = parameter_names(name)
+    count = names.index("loc")
+    given = _bind(name, names, count, arguments)
+    shapes = tuple(_shape(given[shape]) for shape in names[:count])
+    return Distribution(name, shapes, *_placement(given.get("loc"), given.get("scale")))
+
+
+def _bind(name: str, names: tuple[str, ...], required: int, arguments: list[str]) -> dict[str, str]:
+    """Match arguments to parameters, by place and then by name, as a Python call would."""
+    given = {}
+    for place, argument in enumerate(arguments):
+        key, equals, text = argument.rpartition("=")
+        given[key if equals or place >= len(names) else names[place]] = text
+    if len(given) < len(arguments) or not set(names[:required]) <= given.keys() <= set(names):
+        form = [f"{key}=…" if at < required else f"[{key}=…]" for at, key in enumerate(names)]
+        raise ForecastlogError(f"Those are not {name}'s parameters. Write {name} {' '.join(form)}")
+    return given
+
+
+def _shape(text: str) -> float:
+    return parse_hundredths(text[:-1]) if text[-1:] == "%" else parse_number(text)
+
+
+def _placement(loc: str | None, scale: str | None) -> tuple[float, float, Measure]:
+    if loc is not None and scale is not None:
+        return read_spread(loc, scale)
+    (value,), measure = read_values([loc if loc is not None else "1" if scale is None else scale])
+    if loc is None and measure != "date":
+        return 0.0, value, measure
+    if measure != "number":
+        raise ForecastlogError(
+            f"For {MEASURES[measure].subject}, give both loc and scale, "
+            "as in t df=4 loc=3h scale=20min."
+        )
+    return value, 1.0, measure

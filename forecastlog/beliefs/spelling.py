@@ -1,0 +1,39 @@
+"""Split the looser spellings of a belief into the words of its printed form.
+
+`54+/-3` and `N(54, 3)` both become ['54', '±', '3']. A word may hold spaces, so that '2 hours' and
+'3 March 2027' stay whole.
+"""
+
+import re
+
+_CORRECTIONS = r"(?: (?:lower|raise) \S+)?(?: widen \S+)?$"
+_CALL = r"(\w+) ?\((.*)\)"
+_SIDES = r"(.+?) ?\+ ?((?:[^-+]|(?<=\de)[-+])++)- ?(.+)"
+
+
+def respell(text: str) -> list[str]:
+    text = " ".join(text.replace("−", "-").split())
+    tail = re.search(_CORRECTIONS, text)
+    end = tail.start() if tail else len(text)
+    return _words(text[:end]) + text[end:].split()
+
+
+def _words(text: str) -> list[str]:
+    text = re.sub(" ?= ?", "=", text)
+    if call := re.fullmatch(_CALL, text):
+        name, inside = call.groups()
+        # Every comma separates, unless a comma and a space do: N(15,000, 5,000).
+        arguments = inside.split(", " if ", " in inside else ",") if inside.strip() else []
+        return [name, *(argument.strip() for argument in arguments)]
+    if "=" in text:
+        return text.replace(", ", " ").split()
+    if len(parts := re.split(r" ?(?:±|\+/?-) ?", text)) == 2:
+        return [parts[0], "±", parts[1]]
+    if len(parts := re.split(r"(?i) to |(?<=\d) ?\.\. ?", text)) == 2:
+        high, *rest = re.split(r"(?i) ?(?=@)| (?=log\b)", parts[1].replace("@ ", "@"))
+        return [parts[0], "to", high, *(word.lower() for word in rest if word)]
+    if len(parts := re.split(r"(?<=.)[xX×] ?(?=[-+\d.][^ ]*$)", text)) == 2:
+        return [parts[0].strip(), "x" + parts[1]]
+    if sides := re.fullmatch(_SIDES, text):
+        return [sides[1], "+" + sides[2].rstrip(" /"), "-" + sides[3]]
+    return text.replace(" %", "%").split()

@@ -1,0 +1,80 @@
+"""Read and write lengths of time."""
+
+import re
+from math import isfinite
+
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.text.numbers import format_number, parse_number, round_to_digits
+
+DAY = 86_400.0
+SECONDS = {
+    "y": 365.25 * DAY,
+    "mo": 365.25 * DAY / 12,
+    "w": 7 * DAY,
+    "d": DAY,
+    "h": 3_600.0,
+    "min": 60.0,
+    "s": 1.0,
+}
+UNITS = {
+    spelling: spellings[0]
+    for spellings in (
+        ("y", "yr", "yrs", "year", "years"),
+        ("mo", "month", "months"),
+        ("w", "wk", "wks", "week", "weeks"),
+        ("d", "day", "days"),
+        ("h", "hr", "hrs", "hour", "hours"),
+        ("min", "mins", "minute", "minutes"),
+        ("s", "sec", "secs", "second", "seconds"),
+    )
+    for spelling in spellings
+}
+
+_PART = r"([\d.][\d,_.]*+(?:e[-+]?\d++)?+) ?([a-z]++) ?"
+
+
+def is_duration(text: str) -> bool:
+    """Whether the text is made of numbers with units of time, the first of them a known one."""
+    match = re.fullmatch(f"[-+−]?{_PART}(?:{_PART})*+", text.strip().lower())
+    return match is not None and match[2] in UNITS
+
+
+def parse_duration(text: str, base: str = "s") -> float:
+    """Read a length of time, as a number of the `base` unit.
+
+    >>> parse_duration("90min"), parse_duration("1h 30min"), parse_duration("2 weeks", "d")
+    (5400.0, 5400.0, 14.0)
+    """
+    plain = text.strip().lower()
+    parts = re.findall(_PART, plain) if is_duration(plain) else []
+    if parts and all(unit in UNITS for _, unit in parts):
+        length = sum(_convert(parse_number(count), UNITS[unit], base) for count, unit in parts)
+        if isfinite(length):
+            return -length if plain[0] in "-−" else length
+    if match := re.fullmatch(r"([\d.]{1,20}) ?m", plain):
+        raise ForecastlogError(
+            f"{quoted(text)} could be minutes or months. Write {match[1]}min or {match[1]}mo."
+        )
+    raise ForecastlogError(
+        f"{quoted(text)} is not a length of time. Write one such as 45s, 90min, 3h, 5d or 2w."
+    )
+
+
+def _convert(count: float, unit: str, base: str) -> float:
+    if unit == base:
+        return count
+    return round_to_digits(count * (SECONDS[unit] / SECONDS[base]), 15)  # 1.1h is just 3960s
+
+
+def format_duration(length: float, base: str = "s") -> str:
+    """Write a number of the `base` unit as the shortest text that reads back exactly.
+
+    >>> format_duration(10800), format_duration(2700), format_duration(21, "d")
+    ('3h', '45min', '3w')
+    """
+    texts = []
+    for unit in SECONDS:
+        count = length if unit == base else _convert(length, base, unit)
+        if unit == base or (abs(count) >= 1 and _convert(count, unit, base) == length):
+            texts.append(format_number(count) + unit)
+    return min(texts, key=len)

@@ -1,0 +1,126 @@
+"""Read and write numbers and probabilities, without losing a digit either way."""
+
+import re
+from math import isfinite
+
+from forecastlog.errors import ForecastlogError, quoted
+
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
+_SUFFIXED = r"([-+]?[\d,_.]+) ?([A-Za-z]*)"
+_POWERS = {
+    "": 0, "k": 3, "thousand": 3, "mn": 6, "million": 6,
+    "b": 9, "bn": 9, "billion": 9, "tn": 12, "trillion": 12,
+}
+
+
+def parse_number(text: str) -> float:
+    """Read a finite number. The decimal mark is a dot, and a comma only groups thousands.
+
+    >>> [parse_number(text) for text in ("15,000", "15_000", "15k", "1.2M", "−2.5")]
+    [15000.0, 15000.0, 15000.0, 1200000.0, -2.5]
+    """
+    try:
+        number = float(_ungrouped(text) if "," in text else text)
+    except ValueError:
+        number = _spelled_out(text)
+    if isfinite(number):
+        return number
+    raise ForecastlogError(f"{quoted(text)} is not a finite number. Write one such as 2.5 or 1e6.")
+
+
+def _ungrouped(text: str) -> str:
+    return text.replace(",", "") if _GROUPED.fullmatch(text) else text
+
+
+def _spelled_out(text: str) -> float:
+    plain = text.strip().replace("−", "-")
+    if match := re.fullmatch(_SUFFIXED, plain):
+        digits, suffix = match.groups()
+        power = 6 if suffix == "M" else _POWERS.get(suffix.lower())
+        if power is not None:
+            # An exponent is exact, where 1.1 * 1000 is not.
+            plain = f"{_ungrouped(digits)}e{power}"
+    try:
+        return float(plain)
+    except ValueError:
+        raise ForecastlogError(_why_not_a_number(text.strip())) from None
+
+
+def _why_not_a_number(text: str) -> str:
+    shown = quoted(text)
+    if sign := re.search("[$€£¥₹]", text):
+        return f"{shown} has a currency sign. Write the number alone, and add --unit '{sign[0]}'."
+    if match := re.fullmatch(r"([-+]?[\d.]{1,20}) ?m", text):
+        return f"{shown} could be minutes or millions. Write {match[1]}min or {match[1]}M."
+    if re.fullmatch(r"[-+]?\d{1,20},\d{1,20}", text):
+        return f"{shown} is unclear: the decimal mark is a dot. Write {text.replace(',', '.')}."
+    return f"{shown} is not a number. Write one such as 2.5, 15,000, 15k or 1e6."
+
+
+def parse_hundredths(text: str) -> float:
+    """Read a number of percent, written without the sign, as the nearest fraction.
+
+    >>> parse_hundredths("0.7"), 0.7 / 100
+    (0.007, 0.006999999999999999)
+    """
+    try:
+        return float(text + "e-2")
+    except ValueError:
+        digits, _, power = text.replace("−", "-").lower().partition("e")
+        number = parse_number(text)
+        try:
+            return float(f"{digits.strip()}e{int(power or 0) - 2}")
+        except ValueError:
+            return number / 100
+
+
+def parse_probability(text: str) -> float:
+    """Read a probability from 0 to 1, written as '90%' or '0.9'."""
+    text = text.strip()
+    in_percent = text[-1:] == "%"
+    probability = parse_hundredths(text[:-1]) if in_percent else parse_number(text)
+    if 0 <= probability <= 1:
+        return abs(probability)  # not -0.0
+    if not in_percent and 1 < probability <= 100:
+        percent = format_number(probability)
+        fraction = format_number(parse_hundredths(percent))
+        raise ForecastlogError(f"{quoted(text)} is over 1. Write {percent}% or {fraction}.")
+    raise ForecastlogError(f"{quoted(text)} is not a probability. Write one from 0% to 100%.")
+
+
+def format_number(number: float, digits: int | None = None) -> str:
+    """Write a number so that it reads back exactly, or to `digits` significant digits.
+
+    >>> format_number(15000.0), format_number(1e-7), format_number(2 / 3, 2)
+    ('15,000', '1e-7', '0.67')
+    """
+    if digits is not None:
+        number = round_to_digits(number, digits)
+    text = f"{number + 0.0:,}"  # the sum is never -0.0
+    if "e" in text:
+        mantissa, _, power = text.partition("e")
+        return f"{mantissa}e{int(power)}"
+    return text.removesuffix(".0")
+
+
+def format_probability(probability: float) -> str:
+    """Write a probability in percent, so that it reads back exactly.
+
+    The decimal point is moved in the text, because multiplying by 100 would round.
+
+    >>> format_probability(0.07), format_probability(0.31506042899461806)
+    ('7%', '31.506042899461806%')
+    """
+    text = str(probability + 0.0)
+    if "e" in text:
+        mantissa, _, power = text.partition("e")
+        return f"{mantissa}e{int(power) + 2}%"
+    whole, _, decimals = text.partition(".")
+    percent = (whole + decimals[:2].ljust(2, "0")).lstrip("0") or "0"
+    return f"{percent}.{decimals[2:]}%" if len(decimals) > 2 else f"{percent}%"
+
+
+def round_to_digits(number: float, digits: int) -> float:
+    """Round to significant digits, unless that would pass the largest float."""
+    rounded = float(f"{number:.{digits}g}")
+    return rounded if isfinite(rounded) else number
