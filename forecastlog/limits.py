@@ -12,6 +12,7 @@ COVARIATES = 50
 FILE_BYTES = 2 * 1024**3
 UNPACKED_BYTES = 512 * 1024**2
 GAUSSIAN_ROUNDS = 20_000
+LOCK_SECONDS = 30  # how long a command waits for another to finish writing
 
 
 def check_limit(size: int, limit: int, what: str) -> None:

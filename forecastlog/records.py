@@ -106,3 +106,45 @@ class LeftOut(NamedTuple):
 
     line: int
     cause: str
+
+
+class Event(NamedTuple):
+    """One line of a prediction's history.
+
+    `action` is `predicted`, `updated`, `resolved`, `void`, `open` or the field that was edited.
+    `time` is when it is said to have happened, and `entered` is when it was written down.
+    """
+
+    change: int
+    command: str
+    action: str
+    value: Outcome | None
+    note: str | None
+    time: datetime | None
+    entered: datetime
+    undone: bool
+    backdated: bool = False
+    after_outcome: bool = False
+
+
+class Change(NamedTuple):
+    """One writing command, and what it touched.
+
+    `prediction`, `question` and `detail` describe it when it touched just one thing. An undo
+    `reverses` an earlier change, and `restores` it if that had been undone.
+    """
+
+    number: int
+    entered: datetime
+    command: str
+    source: str | None
+    merged: bool
+    undone: bool
+    predictions: int
+    rounds: int
+    prediction: int | None
+    question: str | None
+    stream: str | None
+    detail: str | None
+    reverses: "Change | None"
+    restores: bool

@@ -1,0 +1,1 @@
+"""The `fl` commands. Each parses its arguments, calls the `Journal` and shows the result."""

@@ -1,0 +1,109 @@
+"""The table of commands, and the options that come before any of them."""
+
+from difflib import get_close_matches
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from forecastlog import __version__
+from forecastlog.cli.command import Command, build
+from forecastlog.cli.session import Session
+from forecastlog.errors import UsageError, quoted
+from forecastlog.journal import Journal
+from forecastlog.views.terminal import say
+
+# By heading in the help, each command and the `module.function` that runs it.
+SECTIONS = {
+    "Record": {
+        "predict": "predict.predict",
+        "update": "predict.update",
+        "resolve": "resolve.resolve",
+        "review": "review.review",
+        "explore": "explore.explore",
+    },
+    "Look": {"list": "browse.list_", "show": "browse.show", "due": "browse.due"},
+    "Improve": {"score": "score.score", "report": "report.report", "defend": "defend.defend"},
+    "Mend": {"edit": "edit.edit", "delete": "edit.delete", "log": "undo.log", "undo": "undo.undo"},
+    "Streams": {"observe": "stream.observe", "stream": "stream.stream"},
+    "Files": {
+        "import": "exchange.import_",
+        "export": "exchange.export",
+        "backup": "care.backup",
+        "check": "care.check",
+    },
+    "Set up": {
+        "remind": "remind.remind",
+        "completion": "completing.completion",
+        "demo": "demo.demo",
+    },
+}
+COMMANDS = {name: home for section in SECTIONS.values() for name, home in section.items()}
+
+
+class _LazyGroup(TyperGroup):
+    """Imports only the module of the command that is run."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            near = get_close_matches(cmd_name, COMMANDS, n=1)
+            hint = f"Did you mean 'fl {near[0]}'?" if near else "'fl --help' lists them."
+            raise UsageError(f"There is no command {quoted(cmd_name)}. {hint}")
+        module, _, function = COMMANDS[cmd_name].partition(".")
+        return build(cmd_name, getattr(import_module(f"forecastlog.cli.{module}"), function))
+
+    format_help_text = Command.format_help_text
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for heading, names in SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [
+                        (f"{name:10}", self.get_command(ctx, name).help.split("\n")[0])
+                        for name in names
+                    ]
+                )
+
+
+def _root(
+    ctx: typer.Context,
+    journal: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATH", help="The journal's file, in place of FL_JOURNAL or the default."
+        ),
+    ] = None,
+    no_input: Annotated[bool, typer.Option("--no-input", help="Never ask a question.")] = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """A prediction journal that scores your calibration.
+
+    Example:
+      fl predict 'Biden vote share' 54 +- 3 --due 2020-11-30
+      fl resolve 1 52
+      fl score
+    """
+    if version:
+        say(f"forecastlog {__version__}")
+        raise typer.Exit
+    if journal == "":
+        raise UsageError("--journal is empty. Give it a path, as in --journal work.db.")
+    ctx.obj = Session(Journal(journal), no_input)
+    if ctx.invoked_subcommand is None:
+        from forecastlog.cli.browse import overview
+
+        overview(ctx.obj.journal)
+
+
+def root_command() -> Any:
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(cls=_LazyGroup, invoke_without_command=True)(_root)
+    return typer.main.get_command(app)

@@ -1,0 +1,94 @@
+"""`fl list`, `fl show`, `fl due`, and `fl` alone."""
+
+from datetime import date
+from typing import Annotated
+
+import typer
+
+from forecastlog.cli.options import Json, NotTags, Ref, Since, Tags, Until, filters_from
+from forecastlog.cli.session import journal_of
+from forecastlog.errors import UsageError
+from forecastlog.journal import Journal
+from forecastlog.records import EVERYTHING, Status
+from forecastlog.text.dates import parse_date, parse_span
+from forecastlog.views import predictions
+from forecastlog.views.documents import history_document, prediction_document
+from forecastlog.views.history import story
+from forecastlog.views.overview import overview_text
+from forecastlog.views.terminal import print_json, remark, say
+
+
+def list_(
+    ctx: typer.Context,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="WORDS", help="Only those that hold every word.")
+    ] = None,
+    open_: Annotated[bool, typer.Option("--open", help="The open ones (the default).")] = False,
+    resolved: Annotated[bool, typer.Option("--resolved", help="The resolved ones.")] = False,
+    void: Annotated[bool, typer.Option("--void", help="The void ones.")] = False,
+    all_: Annotated[bool, typer.Option("--all", help="All of them.")] = False,
+    tag: Tags = None,
+    not_tag: NotTags = None,
+    since: Since = None,
+    until: Until = None,
+    as_json: Json = False,
+) -> None:
+    """List predictions, the open ones by default.
+
+    Example:
+      fl list
+      fl list --all covid --tag health --since 2020-01-01
+    """
+    if open_ + resolved + void + all_ > 1:
+        raise UsageError("Give one of --open, --resolved, --void and --all, as in: fl list --all")
+    status: Status | None = None if all_ else "resolved" if resolved else "void" if void else "open"
+    filters = filters_from(tag, not_tag, since, until)
+    found = journal_of(ctx).list(words or (), status=status, filters=filters)
+    if as_json:
+        print_json([prediction_document(each) for each in found])
+    elif found:
+        say(predictions.listing(found))
+    else:
+        which = f"No {status} predictions" if status else "No predictions"
+        ending = " match." if words or filters != EVERYTHING else "."
+        remark(which + ending + " --all looks at the others too." * bool(status))
+
+
+def show(ctx: typer.Context, ref: Ref, as_json: Json = False) -> None:
+    """Show one prediction and its whole history.
+
+    Example:
+      fl show 1
+    """
+    prediction, events = journal_of(ctx).show(ref)
+    if as_json:
+        print_json(history_document(prediction, events))
+    else:
+        say(story(prediction, events))
+
+
+def due(
+    ctx: typer.Context,
+    within: Annotated[str, typer.Option(metavar="SPAN", help="Look this far ahead.")] = "0d",
+    on: Annotated[str | None, typer.Option(metavar="DATE", help="As if it were that day.")] = None,
+    count: Annotated[bool, typer.Option("--count", help="Print only how many.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List what is due; print nothing if nothing is.
+
+    Example:
+      fl due --within 7d
+    """
+    day = date.today() if on is None else parse_date(on, forward=True)
+    found = journal_of(ctx).due(on=day, within=parse_span(within))
+    if count:
+        say(str(len(found)))
+    elif as_json:
+        print_json([prediction_document(each) for each in found])
+    elif found:
+        say(predictions.agenda(found, day))
+
+
+def overview(journal: Journal) -> None:
+    has_record = bool(journal.log(limit=1))
+    say(overview_text(journal.due(), journal.list(), date.today(), has_record))

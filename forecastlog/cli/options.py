@@ -1,0 +1,59 @@
+"""The arguments and options that several commands take."""
+
+from typing import Annotated
+
+import typer
+
+from forecastlog.errors import ForecastlogError, UsageError, quoted
+from forecastlog.journal.rules import clean_tags
+from forecastlog.records import Filters
+from forecastlog.text.dates import parse_date
+from forecastlog.text.numbers import parse_number
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do it without asking.")]
+Ref = Annotated[str, typer.Argument(metavar="REF", help="A prediction's number or name.")]
+At = Annotated[
+    str | None, typer.Option("--at", metavar="WHEN", help="Backdate it, as in 'yesterday'.")
+]
+With = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="NAME=VALUE", help="A number known before the outcome."),
+]
+
+Tags = Annotated[
+    list[str] | None, typer.Option("--tag", metavar="TAG", help="Only those with every such tag.")
+]
+NotTags = Annotated[
+    list[str] | None, typer.Option("--not-tag", metavar="TAG", help="Only those without this tag.")
+]
+Since = Annotated[
+    str | None, typer.Option("--since", metavar="DATE", help="Only those made on or after it.")
+]
+Until = Annotated[
+    str | None, typer.Option("--until", metavar="DATE", help="Only those made on or before it.")
+]
+
+
+def filters_from(
+    tags: list[str] | None, not_tags: list[str] | None, since: str | None, until: str | None
+) -> Filters:
+    first, last = (
+        None if day is None else parse_date(day, forward=False) for day in (since, until)
+    )
+    if first and last and first > last:
+        raise UsageError(f"--since {first} is after --until {last}. Swap them, or add the years.")
+    return Filters(clean_tags(tags or ()), clean_tags(not_tags or ()), first, last)
+
+
+def covariates_from(pairs: list[str] | None) -> dict[str, float]:
+    covariates: dict[str, float] = {}
+    for pair in pairs or ():
+        name, _, value = (part.strip() for part in pair.rpartition("="))
+        if not name:
+            raise ForecastlogError(f"{quoted(pair)} needs a name and a number: --with temp=21.5")
+        if name in covariates:
+            raise ForecastlogError(f"--with gives {quoted(name)} twice. Give each name once.")
+        covariates[name] = parse_number(value)
+    return covariates

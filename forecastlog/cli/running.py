@@ -1,0 +1,76 @@
+"""The one exit point: every failure becomes a line on stderr and an exit status."""
+
+import io
+import os
+import sys
+from contextlib import suppress
+
+import typer
+
+from forecastlog.cli.app import root_command
+from forecastlog.errors import ForecastlogError, UsageError
+from forecastlog.views.terminal import coloured, remark, safe
+
+_MOST_DETAILS = 50
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        _dispatch(arguments)
+        sys.stdout.flush()
+    except typer.Exit as early:
+        return early.exit_code
+    except KeyboardInterrupt:
+        remark("\nStopped.")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        _abandon_stdout()
+        return _PIPE_CLOSED
+    except ForecastlogError as error:
+        _complain(str(error), error.details)
+        return 2 if isinstance(error, UsageError) else 1
+    except typer.TyperException as error:
+        _complain(" ".join(error.format_message().split()))
+        return error.exit_code
+    except OSError as error:
+        _complain(f"{error.filename or 'The output'}: {error.strerror or error}.")
+        _abandon_stdout()
+        return 1
+    except Exception as error:
+        if os.environ.get("FL_DEBUG"):
+            raise
+        _complain(
+            f"Unexpected {error!r}. 'fl check' tells whether the journal is sound. If it is, "
+            "this is a bug, and FL_DEBUG=1 shows where."
+        )
+        return 1
+    return 0
+
+
+def _dispatch(arguments: list[str]) -> None:
+    command = root_command()
+    if os.environ.get("FL_COMPLETE"):
+        from forecastlog.cli.completing import complete
+
+        complete(command, arguments)
+        return
+    with command.make_context("fl", arguments) as context:
+        command.invoke(context)
+
+
+def _complain(message: str, details: tuple[str, ...] = ()) -> None:
+    remark(f"{coloured('Error:', 'red')} {safe(message)}")
+    for detail in details[:_MOST_DETAILS]:
+        remark(f"  {safe(detail)}")
+    if len(details) > _MOST_DETAILS:
+        remark(f"  and {len(details) - _MOST_DETAILS:,} more")
+
+
+def _abandon_stdout() -> None:
+    """Or Python would try again at exit to flush what could not be written, and complain."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,31 @@
+"""`Journal`, the Python API: one method for each thing a user does."""
+
+from forecastlog.journal.browsing import Browsing
+from forecastlog.journal.care import Care
+from forecastlog.journal.editing import Editing
+from forecastlog.journal.exchanging import Exchanging
+from forecastlog.journal.recording import Recording
+from forecastlog.journal.reminding import Reminding
+from forecastlog.journal.scores import Scores
+from forecastlog.journal.streams import Streams
+from forecastlog.journal.undoing import Undoing
+
+__all__ = ["Journal"]
+
+
+class Journal(
+    Recording,
+    Editing,
+    Reminding,
+    Browsing,
+    Undoing,
+    Streams,
+    Scores,
+    Exchanging,
+    Care,
+):
+    """The journal at `path`, else at `FL_JOURNAL`, else in the user's data folder.
+
+    Each call opens the file afresh, and each write is one transaction, so there is nothing to
+    close and one object can serve many threads. A refusal raises `ForecastlogError`.
+    """

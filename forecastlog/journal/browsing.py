@@ -1,0 +1,104 @@
+"""Looking at predictions: one, many, those that are due, and one's history."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+from unicodedata import normalize
+
+from forecastlog.journal.file import JournalFile
+from forecastlog.journal.finding import Ref, find
+from forecastlog.records import EVERYTHING, Event, Filters, Prediction, Status, Update
+from forecastlog.store import history, predictions
+
+_STALE_AFTER = timedelta(days=30)
+
+
+class Browsing(JournalFile):
+    def get(self, ref: Ref) -> Prediction:
+        """The prediction with that number or name."""
+        with self.read() as db:
+            return find(db, ref)
+
+    def show(self, ref: Ref) -> tuple[Prediction, builtins.list[Event]]:
+        """A prediction and its whole history, with what was backdated or changed too late."""
+        with self.read() as db:
+            found = find(db, ref)
+            return found, _marked(history.events(db, found.id, found.kind))
+
+    def list(
+        self,
+        words: Sequence[str] | str = (),
+        *,
+        status: Status | None = "open",
+        filters: Filters = EVERYTHING,
+    ) -> builtins.list[Prediction]:
+        """The predictions of that `status` (None for all) that hold every one of `words`.
+
+        Words are literal, and are looked for in the question, name, tags and note, in any case.
+        """
+        with self.read() as db:
+            found = predictions.matching(db, filters, status)
+        wanted = [_folded(word) for word in (words.split() if isinstance(words, str) else words)]
+        return [each for each in found if _holds(each, wanted)] if wanted else found
+
+    def due(
+        self, *, on: date | None = None, within: timedelta = timedelta(0)
+    ) -> builtins.list[Prediction]:
+        """The open predictions that are due by `on` (today), or `within` that long of it."""
+        day = on or date.today()
+        with self.read() as db:
+            return predictions.due_by(db, day + min(within, date.max - day))
+
+    def to_review(self) -> builtins.list[Prediction]:
+        """What is due, then what has no due date and is a month old."""
+        with self.read() as db:
+            return predictions.due_by(db, date.today(), datetime.now(UTC) - _STALE_AFTER)
+
+    def tags(self) -> builtins.list[str]:
+        """Every tag in use."""
+        with self.read() as db:
+            return predictions.tags_in_use(db)
+
+    def updates(self) -> dict[int, builtins.list[Update]]:
+        """By prediction number, the later forecasts made before the outcome, oldest first."""
+        with self.read() as db:
+            return predictions.scored_updates(db)
+
+    def columns(
+        self, names: str, filters: Filters = EVERYTHING, status: Status | None = None
+    ) -> builtins.list[Any]:
+        """Raw rows of the `predictions` SQL view, such as `columns("belief, outcome")`."""
+        with self.read() as db:
+            return list(predictions.columns(db, names, filters, status))
+
+
+def _folded(text: str) -> str:
+    return normalize("NFC", text).casefold()
+
+
+def _holds(prediction: Prediction, words: list[str]) -> bool:
+    parts = (prediction.question, prediction.name, prediction.note, *prediction.tags)
+    text = _folded("\n".join(filter(None, parts)))
+    return all(word in text for word in words)
+
+
+def _marked(events: list[Event]) -> list[Event]:
+    # An outcome that was undone or reopened was still seen.
+    outcomes = [event for event in events if event.action == "resolved"]
+    known = min(
+        (min(event.time or event.entered, event.entered) for event in outcomes), default=None
+    )
+
+    def mark(event: Event) -> Event:
+        typed = event.command != "import"
+        # What a file says is judged by its own dates, since all of it is entered late.
+        written = event.entered if typed else event.time
+        return event._replace(
+            backdated=typed and event.command != "edit" and (event.time or written) != written,
+            after_outcome=bool(known and written and written > known and event is not outcomes[0]),
+        )
+
+    return [mark(event) for event in events]

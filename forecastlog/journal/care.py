@@ -1,0 +1,40 @@
+"""Keeping the file safe: checking it and backing it up."""
+
+import os
+import sqlite3
+from pathlib import Path
+
+from forecastlog.errors import ForecastlogError
+from forecastlog.journal.file import JournalFile
+from forecastlog.store.database import Database
+from forecastlog.system.files import check_target
+
+
+class Care(JournalFile):
+    def check(self) -> list[str]:
+        """What is wrong with the file, by SQLite's rules and by ours. A sound one gives []."""
+        from forecastlog.journal.checking import problems
+
+        with self.read() as db:
+            self._require(db)
+            return problems(db)
+
+    def backup(self, target: str | os.PathLike[str], *, force: bool = False) -> Path:
+        """Copy the journal as it is at one moment, even while others write to it."""
+        from forecastlog.store.copying import copy_journal
+
+        path = Path(target).expanduser()
+        check_target(path, self.path, force=force)
+        with self.read() as db:
+            connection = self._require(db)
+            # A damaged copy must never take the place of the last good one.
+            verdict = db.value("PRAGMA quick_check(1)")
+            if verdict != "ok":
+                raise sqlite3.DatabaseError(" ".join(verdict.split()))
+            copy_journal(connection, path)
+        return path
+
+    def _require(self, db: Database) -> sqlite3.Connection:
+        if db.connection is None:
+            raise ForecastlogError(f"There is no journal at {self.path} yet.")
+        return db.connection

@@ -1,0 +1,136 @@
+"""Mending a prediction, and deleting one."""
+
+from collections.abc import Iterable
+
+from forecastlog.beliefs import Belief, parse_belief
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.journal import facts, rules
+from forecastlog.journal.file import JournalFile
+from forecastlog.journal.finding import Ref, find, number_in, open_namesakes
+from forecastlog.journal.given import Day, as_belief, as_due
+from forecastlog.records import Prediction
+from forecastlog.store.database import Database
+from forecastlog.store.draft import Draft
+from forecastlog.store.opening import writing
+from forecastlog.store.predictions import scored_updates
+
+
+class Editing(JournalFile):
+    def edit(
+        self,
+        ref: Ref,
+        *,
+        question: str | None = None,
+        due: Day | None = None,
+        name: str | None = None,
+        note: str | None = None,
+        unit: str | None = None,
+        tags: Iterable[str] = (),
+        untags: Iterable[str] = (),
+        belief: Belief | str | None = None,
+        reopen: bool = False,
+    ) -> Prediction:
+        """Change the fields that are given; '' clears one. The old values stay in the history.
+
+        `belief` mends a typo in the last forecast. For a change of mind, use `update`.
+        """
+        fields: dict[str, object] = {}
+        if question is not None:
+            fields["question"] = rules.clean_question(question)
+        if due is not None:
+            fields["due"] = as_due(due)
+        if name is not None:
+            fields["name"] = rules.clean_name(name)
+        if note is not None:
+            fields["note"] = rules.clean_note(note)
+        if unit is not None:
+            fields["unit"] = rules.clean_text(unit, "unit")
+        added, removed = rules.clean_tags(tags), rules.clean_tags(untags)
+
+        def plan(draft: Draft) -> int:
+            found = find(draft.db, ref)
+            for field, value in fields.items():
+                if value != getattr(found, field):
+                    facts.add_edit(draft, found.id, field, value)
+            _retag(draft, found, added, removed)
+            if belief is not None:
+                _mend_belief(draft, found, as_belief(belief))
+            if reopen and found.status != "open":
+                facts.add_resolution(draft, found.id, "open")
+            if reopen or (name is not None and found.status == "open"):
+                _check_name(draft.db, found.id, found.name if name is None else name.strip())
+            return found.id
+
+        return self._write("edit", plan, find)
+
+    def delete(self, ref: Ref) -> Prediction:
+        """Take a prediction out of every list and score. `undo` brings it back."""
+
+        def plan(draft: Draft) -> Prediction:
+            found = find(draft.db, ref)
+            facts.add_edit(draft, found.id, "deleted", "deleted")
+            return found
+
+        return self._write("delete", plan, lambda _, found: found)
+
+    def purgeable(self, ref: Ref) -> tuple[int, str]:
+        """The number and question that `purge` would erase, even if deleted or undone."""
+        with self.read() as db:
+            return _purgeable(db, ref)
+
+    def purge(self, ref: Ref) -> int:
+        """Erase a prediction and its history from the file for good. Returns its number."""
+
+        def plan(draft: Draft) -> int:
+            number, _ = _purgeable(draft.db, ref)
+            draft.purged.append(number)
+            facts.add_edit(draft, number, "deleted", "purged")
+            return number
+
+        number = self._write("purge", plan, lambda _, number: number)
+        # Deleted rows are zeroed, but a page that was once rearranged can hold stale copies.
+        with writing(self.path) as connection:
+            connection.execute("VACUUM")
+        return number
+
+
+def _purgeable(db: Database, ref: Ref) -> tuple[int, str]:
+    number = number_in(ref)
+    entered = db.value("SELECT question FROM prediction_entry WHERE number = ?", number)
+    if number and entered and not db.value("SELECT 1 FROM predictions WHERE number = ?", number):
+        return number, entered
+    found = find(db, ref)
+    return found.id, found.question
+
+
+def _retag(
+    draft: Draft, found: Prediction, added: tuple[str, ...], removed: tuple[str, ...]
+) -> None:
+    for tag in removed:
+        if tag not in found.tags:
+            held = ", ".join(map(quoted, found.tags)) or "none"
+            raise ForecastlogError(
+                f"Prediction {found.id} has no tag {quoted(tag)}. It has {held}."
+            )
+    wanted = rules.clean_tags({*found.tags, *added} - {*removed})
+    for tag in sorted({*wanted} ^ {*found.tags}):
+        facts.add_edit(draft, found.id, f"tag:{tag}", "added" if tag in wanted else None)
+
+
+def _mend_belief(draft: Draft, found: Prediction, belief: Belief) -> None:
+    parse_belief(found.belief).check_comparable(belief)
+    if str(belief) == found.belief:
+        return
+    if updates := scored_updates(draft.db, found.id).get(found.id):
+        facts.add_update(draft, found.id, updates[-1]._replace(belief=str(belief)))
+    else:
+        facts.add_edit(draft, found.id, "belief", belief)
+
+
+def _check_name(db: Database, number: int, name: str | None) -> None:
+    for namesake in open_namesakes(db, name):
+        if namesake.id != number:
+            raise ForecastlogError(
+                f"Prediction {namesake.id} is open under the name {quoted(str(name))}. "
+                "Give this one another --name."
+            )

@@ -1,0 +1,46 @@
+"""Where a journal is, and how its parts read and write it."""
+
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TypeVar
+
+from forecastlog.store.committing import commit
+from forecastlog.store.database import Database
+from forecastlog.store.draft import Draft
+from forecastlog.store.opening import reading
+
+Planned = TypeVar("Planned")
+Result = TypeVar("Result")
+
+
+class JournalFile:
+    """The base of `Journal`'s parts. `path` is the file, which the first write creates."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        named = path or os.environ.get("FL_JOURNAL")
+        self._is_default = not named
+        self.path = (Path(named).expanduser() if named else _default_path()).absolute()
+
+    def read(self) -> AbstractContextManager[Database]:
+        """One consistent look at the tables and views, for SQL of your own."""
+        return reading(self.path)
+
+    def _write(
+        self,
+        command: str,
+        plan: Callable[[Draft], Planned],
+        result: Callable[[Database, Planned], Result],
+        *,
+        rehearse: bool = False,
+    ) -> Result:
+        return commit(
+            self.path, command, plan, result, make_folder=self._is_default, rehearse=rehearse
+        )
+
+
+def _default_path() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("forecastlog", appauthor=False) / "journal.db"

@@ -1,0 +1,89 @@
+"""From what a user typed to the prediction or stream that they mean."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from heapq import nsmallest
+
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.records import Prediction
+from forecastlog.store import predictions
+from forecastlog.store.database import Database
+from forecastlog.store.streams import StoredStream, stored_streams
+
+Ref = int | str
+
+
+def number_in(ref: Ref) -> int | None:
+    """The number that a reference is, if it is one that SQLite could hold."""
+    text = str(ref).strip().removeprefix("#")
+    return int(text) if text.isdecimal() and len(text) < 19 else None
+
+
+def find(db: Database, ref: Ref) -> Prediction:
+    """The prediction with that number. A name means the open one, else the latest."""
+    number = number_in(ref)
+    if number is not None:
+        found = predictions.numbered(db, number)
+        if found is None:
+            raise _no_such_number(db, number)
+        return found
+    name = str(ref).strip().encode(errors="replace").decode()
+    named = predictions.named(db, name)
+    if not named:
+        raise _no_such_name(db, name)
+    still_open = [each for each in named if each.status == "open"]
+    if len(still_open) > 1:
+        listed = _listed((each.id, each.question) for each in still_open)
+        raise ForecastlogError(
+            f"{quoted(name)} names several open predictions: {listed}. Use a number."
+        )
+    return still_open[0] if still_open else max(named, key=_age)
+
+
+def open_namesakes(db: Database, name: str | None) -> list[Prediction]:
+    named = predictions.named(db, name) if name else []
+    return [each for each in named if each.status == "open"]
+
+
+def find_stream(db: Database, name: str) -> StoredStream:
+    streams = stored_streams(db)
+    if name.strip() in streams:
+        return streams[name.strip()]
+    near = get_close_matches(name, streams, cutoff=0)
+    hint = f"Nearest: {', '.join(map(quoted, near))}." if near else "Start one with 'fl observe'."
+    raise ForecastlogError(f"There is no stream {quoted(name)}. {hint}")
+
+
+def _age(prediction: Prediction) -> tuple[float, int]:
+    return prediction.created.timestamp() if prediction.created else float("-inf"), prediction.id
+
+
+def _no_such_number(db: Database, number: int) -> ForecastlogError:
+    if db.value("SELECT 1 FROM prediction_key WHERE number = ?", number):
+        return ForecastlogError(f"Prediction {number} was deleted or undone. See 'fl log'.")
+    rows = predictions.columns(db, "number, question")
+    near = sorted(nsmallest(3, rows, key=lambda row: abs(row[0] - number)))
+    return _unknown(str(number), near, db)
+
+
+def _no_such_name(db: Database, name: str) -> ForecastlogError:
+    rows = list(predictions.columns(db, "number, name, question, status"))
+    rows.sort(key=lambda row: (row[3] == "open", row[0]))
+    numbers = {named: number for number, named, _, _ in rows if named}
+    near = [(numbers[each], each) for each in get_close_matches(name, numbers)]
+    near += [(row[0], row[2]) for row in reversed(rows) if name.casefold() in row[2].casefold()]
+    return _unknown(quoted(name), near[:3], db)
+
+
+def _unknown(ref: str, near: list[tuple[int, str]], db: Database) -> ForecastlogError:
+    if near:
+        hint = f"Nearest: {_listed(near)}."
+    elif db.value("SELECT 1 FROM predictions"):
+        hint = "'fl list --all' gives their numbers."
+    else:
+        hint = "The journal is empty: start with fl predict 'Rain on Friday' 70%"
+    return ForecastlogError(f"There is no prediction {ref}. {hint}")
+
+
+def _listed(rows: Iterable[tuple[int, str]]) -> str:
+    return ", ".join(f"{number} {quoted(text)}" for number, text in rows)

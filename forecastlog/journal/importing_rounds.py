@@ -1,0 +1,148 @@
+"""A file's rounds, added to a stream so that nothing is there twice."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.journal import rounds
+from forecastlog.journal.file import JournalFile
+from forecastlog.journal.imported import Imported, run_import
+from forecastlog.records import Kind, LeftOut, RoundRow
+from forecastlog.store.cells import covariates_cell, time_cell
+from forecastlog.store.draft import Draft
+from forecastlog.store.streams import StoredRound, StoredStream, stored_rounds
+
+# A row's line, and its cells with only the stem of a slot. Without a time, both are empty.
+Incoming = tuple[int, StoredRound]
+
+
+def add_rounds(
+    journal: JournalFile,
+    stream: str,
+    kind: Kind,
+    classes: Sequence[str],
+    rows: Sequence[RoundRow],
+    *,
+    source: str,
+    invalid: Iterable[LeftOut] = (),
+    append: bool = False,
+    dry_run: bool = False,
+    skip_invalid: bool = False,
+) -> Imported:
+    """Add the new rows to a stream, which gains any of `classes` that it lacks.
+
+    `invalid` holds the rows that the reader could not read, so that one refusal lists them all.
+    """
+    unread = list(invalid)
+
+    def fill(draft: Draft) -> Imported:
+        report = Imported(left_out=[*unread])
+        if not rows:
+            return report
+        target = rounds.open_stream(draft, stream, kind, classes)
+        names = {name for row in rows for name in row.covariates or ()}
+        rounds.check_covariate_count(draft, target, names)
+        incoming = _without_strays(_as_cells(rows, target, report), report)
+        held = stored_rounds(draft.db, target)
+        if all(cells.dated for _, cells in incoming):
+            new = _new_by_time(incoming, held, report)
+        else:
+            new = _new_by_position(incoming, [] if append else held, report, target.name)
+        rounds.add_rounds_to(draft, target, _slotted(new, held, draft, append))
+        report.added.update({"rounds": len(new)} if new else {})
+        return report
+
+    return run_import(journal, "import", source, fill, dry_run=dry_run, skip_invalid=skip_invalid)
+
+
+def _as_cells(rows: Sequence[RoundRow], stream: StoredStream, report: Imported) -> list[Incoming]:
+    spelt = {label.casefold(): label for label in stream.classes}
+    incoming = []
+    for line, outcome, time, stated, covariates in rows:
+        try:
+            cells = StoredRound(
+                rounds.stem_of(time) if time else "",
+                time_cell(time) if time else "",
+                time is not None,
+                spelt[outcome.strip().casefold()] if isinstance(outcome, str) else outcome,
+                stated,
+                covariates_cell(covariates and rounds.clean_covariates(covariates)),
+            )
+            incoming.append((line, cells))
+        except ForecastlogError as error:
+            report.left_out.append(LeftOut(line, str(error)))
+    return incoming
+
+
+def _without_strays(incoming: list[Incoming], report: Imported) -> list[Incoming]:
+    """A row without a time has a place only if the rows that have one are in order."""
+    times = [cells.time for _, cells in incoming if cells.dated]
+    if all(earlier <= later for earlier, later in pairwise(times)):
+        return incoming
+    cause = "It has no time, and the other rows are put in order by theirs."
+    report.left_out += [LeftOut(line, cause) for line, cells in incoming if not cells.dated]
+    return [(line, cells) for line, cells in incoming if cells.dated]
+
+
+def _new_by_time(
+    incoming: list[Incoming], held: list[StoredRound], report: Imported
+) -> list[StoredRound]:
+    by_time, by_stem = defaultdict(list), defaultdict(list)
+    for number, cells in enumerate(held, start=1):
+        if cells.dated:
+            by_time[cells.time].append(number)
+            by_stem[rounds.split_slot(cells.slot)[0]].append(number)
+    new, places = [], defaultdict[str, int](int)
+    for line, cells in incoming:
+        peers = by_stem.get(cells.slot) or by_time.get(cells.time, [])
+        place = places[cells.time]
+        places[cells.time] += 1
+        if place >= len(peers):
+            new.append(cells)
+        elif _agree(cells, held[peers[place] - 1]):
+            report.already += 1
+        else:
+            report.conflicts.append(
+                f"line {line}: round {peers[place]} has another outcome or forecast; "
+                "the row was not applied"
+            )
+    return new
+
+
+def _new_by_position(
+    incoming: list[Incoming], held: list[StoredRound], report: Imported, name: str
+) -> list[StoredRound]:
+    for number, ((line, cells), ours) in enumerate(zip(incoming, held, strict=False), start=1):
+        if not _agree(cells, ours):
+            raise ForecastlogError(
+                f"The rows have no times, and line {line} differs from round {number} of "
+                f"{quoted(name)}. Add --append if they all come after its rounds."
+            )
+        report.already += 1
+    return [cells for _, cells in incoming[len(held) :]]
+
+
+def _agree(theirs: StoredRound, ours: StoredRound) -> bool:
+    return theirs.outcome == ours.outcome and theirs.stated in (None, ours.stated)
+
+
+def _slotted(
+    new: list[StoredRound], held: list[StoredRound], draft: Draft, append: bool
+) -> list[StoredRound]:
+    """Each round with the next slot at its time. One without a time follows the one before."""
+    next_place = {}
+    for stem, place in sorted(rounds.split_slot(cells.slot) for cells in held):
+        next_place[stem] = place + 1
+    stem, time = (rounds.split_slot(held[-1].slot)[0], held[-1].time) if held else ("", "")
+    if append and held and time < time_cell(draft.now):
+        # Rounds appended on two machines are different rounds, so they must not share slots.
+        stem, time = rounds.stem_of(draft.now), time_cell(draft.now)
+    slotted = []
+    for cells in new:
+        if cells.dated:
+            stem, time = cells.slot, cells.time
+        place = next_place.get(stem, 0)
+        next_place[stem] = place + 1
+        slotted.append(StoredRound(rounds.slot_at(stem, place), time, *cells[2:]))
+    return slotted

@@ -1,0 +1,83 @@
+"""What a question, name, tag or note may be, whether it is typed or imported."""
+
+import re
+from collections.abc import Iterable
+
+from forecastlog import limits
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.records import PredictionRow
+
+
+def clean_text(text: str | None, what: str, limit: int = limits.LABEL_LENGTH) -> str | None:
+    """The text without its outer spaces, or None if that leaves nothing."""
+    if not text:
+        return None
+    if len(text) > limit:
+        limits.check_limit(len(text), limit, f"characters in the {what}")
+    if not text.isascii() and re.search("[\ud800-\udfff]", text):
+        raise ForecastlogError(f"The {what} is not valid text. Set the terminal to UTF-8.")
+    return text.strip() or None
+
+
+def required_text(text: str, what: str, limit: int = limits.LABEL_LENGTH) -> str:
+    cleaned = clean_text(text, what, limit)
+    if cleaned is None:
+        raise ForecastlogError(f"The {what} is empty. Write one, as in 'Rain on Friday'.")
+    return cleaned
+
+
+def clean_question(text: str) -> str:
+    return required_text(text, "question", limits.QUESTION_LENGTH)
+
+
+def clean_note(text: str | None) -> str | None:
+    return clean_text(text, "note", limits.NOTE_LENGTH)
+
+
+def clean_name(text: str | None) -> str | None:
+    name = clean_text(text, "name")
+    if name and name.removeprefix("#").isdigit():
+        raise ForecastlogError(
+            f"The name {quoted(name)} would be read as a prediction's number. "
+            f"Give it a letter, as in {quoted('run-' + name.removeprefix('#'))}."
+        )
+    return name
+
+
+def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
+    """Sorted, each once. Commas and semicolons separate tags, as they do in a table's cell.
+
+    >>> clean_tags(["work, q3", "work"])
+    ('q3', 'work')
+    """
+    if not tags:
+        return ()
+    joined = tags if isinstance(tags, str) else ",".join(tags)
+    found = {
+        tag for part in joined.replace(";", ",").split(",") if (tag := clean_text(part, "tag"))
+    }
+    limits.check_limit(len(found), limits.TAGS, "tags")
+    return tuple(sorted(found))
+
+
+def check_row(row: PredictionRow) -> PredictionRow:
+    """The row with its text cleaned."""
+    for update in row.updates:
+        clean_note(update.note)
+    return PredictionRow(
+        row.line,
+        clean_question(row.question),
+        row.kind,
+        row.belief,
+        row.uuid,
+        clean_name(row.name),
+        clean_text(row.unit, "unit"),
+        clean_tags(row.tags),
+        clean_note(row.note),
+        row.created,
+        row.due,
+        row.status,
+        row.outcome,
+        row.resolved,
+        row.updates,
+    )

@@ -1,0 +1,58 @@
+"""How times, outcomes and lists are written in the file's cells, and read back."""
+
+import json
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from functools import lru_cache
+
+from forecastlog.errors import ForecastlogError
+from forecastlog.records import Outcome
+
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def time_cell(moment: datetime) -> str:
+    """UTC text of one width, so that it sorts as times do. A time without a zone is local.
+
+    >>> time_cell(datetime.fromisoformat("2020-10-01T11:00+02:00"))
+    '2020-10-01T09:00:00.000000Z'
+    """
+    try:
+        # Near the ends of the calendar, some zone would be unable to show the time.
+        if 1 < moment.year < 9999:
+            return moment.astimezone(UTC).isoformat(timespec="microseconds")[:-6] + "Z"
+    except (OverflowError, OSError):
+        pass
+    raise ForecastlogError(f"The year {moment.year} is out of range. Write one such as 2027.")
+
+
+def read_time(cell: str | None) -> datetime | None:
+    return datetime.fromisoformat(cell) if cell else None
+
+
+def outcome_cells(outcome: Outcome | None) -> tuple[float | None, str | None]:
+    """The `value` and the `label` of an outcome."""
+    if outcome is None or isinstance(outcome, str):
+        return None, outcome
+    return float(outcome), None
+
+
+def read_outcome(kind: str, cell: float | str) -> Outcome:
+    return cell == 1 if kind == "binary" else cell
+
+
+def list_cell(items: Iterable[str]) -> str:
+    return _to_json(list(items)) if items else "[]"
+
+
+@lru_cache(maxsize=4096)
+def read_list(cell: str) -> tuple[str, ...]:
+    return tuple(json.loads(cell))
+
+
+def covariates_cell(covariates: Mapping[str, float] | None) -> str | None:
+    return _to_json(dict(covariates)) if covariates else None
+
+
+def read_covariates(cell: str | None) -> dict[str, float]:
+    return json.loads(cell) if cell else {}

@@ -1,0 +1,66 @@
+"""A connection to a journal, and what its failures mean to a user."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from forecastlog import limits
+from forecastlog.errors import ForecastlogError
+
+WAY_BACK = "Put a copy made by 'fl backup' in its place, or import an export into a new journal."
+
+
+class Database:
+    """One consistent look at a journal. With no connection, it is a journal yet to be written."""
+
+    def __init__(self, connection: sqlite3.Connection | None) -> None:
+        self.connection = connection
+
+    def rows(self, sql: str, *values: object) -> Iterator[Any]:
+        return self.connection.execute(sql, values) if self.connection else iter(())
+
+    def value(self, sql: str, *values: object) -> Any:
+        """The first cell of the first row, or None."""
+        return next(self.rows(sql, *values), (None,))[0]
+
+
+def connect(path: Path, access: str = "mode=rw") -> sqlite3.Connection:
+    """Open a file that exists. Transactions are begun by hand, so that they cover migrations."""
+    return sqlite3.connect(
+        f"{path.absolute().as_uri()}?{access}",
+        uri=True,
+        timeout=limits.LOCK_SECONDS,
+        isolation_level=None,
+    )
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors about the file at `path` into ones that name the cause."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        raise ForecastlogError(_explanation(error, path)) from error
+
+
+def _explanation(error: sqlite3.DatabaseError, path: Path) -> str:
+    # The module's own errors, such as for text that is not UTF-8, carry no code.
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_BUSY:
+            return (
+                f"Another program has kept {path} locked for {limits.LOCK_SECONDS} seconds. "
+                "Nothing was changed. Try again when it is done."
+            )
+        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+            return (
+                f"The disk is full or failing, or {path} has reached a size limit ({error}). "
+                "Nothing was changed."
+            )
+        case sqlite3.SQLITE_READONLY:
+            return f"{path} or its folder is read-only. Nothing was changed."
+        case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+            return f"{path} cannot be opened. Check its permissions and its folder's."
+        case _:
+            return f"{path} is damaged ({error}). {WAY_BACK}"

@@ -1,0 +1,30 @@
+"""UUIDs: ordered ones for changes and their facts, derived ones for things that files name."""
+
+import os
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import count
+
+# The characters of an ordered id that hold its time.
+CLOCK_WIDTH = 13
+
+
+def ordered_ids(now: datetime, latest: str | None) -> Iterator[str]:
+    """Rising version 7 UUIDs, all after `latest` even when this machine's clock is behind."""
+    milliseconds = int(now.timestamp() * 1000)
+    if latest is not None:
+        milliseconds = max(milliseconds, int(latest[:CLOCK_WIDTH].replace("-", ""), 16) + 1)
+    clock, noise = f"{milliseconds:012x}", os.urandom(9).hex()
+    stem = f"{clock[:8]}-{clock[8:]}-7{noise[:3]}-8{noise[3:6]}-"
+    return (f"{stem}{serial:012x}" for serial in count(int(noise[6:], 16) // 2))
+
+
+def derived_id(*parts: object) -> str:
+    """The version 8 UUID that every journal gives to the thing described by `parts`.
+
+    Two machines that import one file thereby agree on what its rows are.
+    """
+    from hashlib import blake2b
+
+    digest = blake2b("\x1f".join(map(str, parts)).encode(), digest_size=15).hexdigest()
+    return f"{digest[:8]}-{digest[8:12]}-8{digest[12:15]}-8{digest[15:18]}-{digest[18:]}"

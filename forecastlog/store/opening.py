@@ -1,0 +1,109 @@
+"""Opening a journal: what is ours, what is older and must be migrated, and what is refused."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from forecastlog.errors import ForecastlogError
+from forecastlog.store.database import Database, connect, explained
+from forecastlog.store.version import APPLICATION_ID, is_current, revision_of
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Database]:
+    """One consistent look at the journal. A missing one reads as empty, and is not created."""
+    with explained(path):
+        if not _holds_a_journal(path):
+            yield Database(None)
+            return
+        with closing(connect(path)) as connection:
+            connection.execute("BEGIN")
+            revision = revision_of(connection)
+            if revision is None or is_current(revision, path):
+                yield Database(connection if revision else None)
+                return
+            connection.execute("ROLLBACK")
+            with closing(_migrated(connection, path)) as current:
+                current.execute("BEGIN")
+                yield Database(current)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection to the journal, which is created or migrated first if it needs that."""
+    with explained(path):
+        if not _holds_a_journal(path):
+            _create(path)
+        with closing(connect(path)) as connection:
+            # EXTRA also syncs the folder, without which a power cut could undo a commit.
+            connection.execute("PRAGMA synchronous = EXTRA")
+            connection.execute("PRAGMA secure_delete = ON")
+            revision = revision_of(connection)
+            if revision is None or not is_current(revision, path):
+                from forecastlog.store.migrating import migrate
+
+                migrate(connection, path)
+            connection.execute("PRAGMA foreign_keys = ON")
+            # Room for a large import's indexes. It is taken only as it is needed.
+            connection.execute("PRAGMA cache_size = -131072")
+            yield connection
+
+
+@contextmanager
+def rehearsing(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection to a copy of the journal, which is gone when the block ends."""
+    with reading(path) as db, closing(_in_memory(db.connection)) as copy:
+        yield copy
+
+
+def _holds_a_journal(path: Path) -> bool:
+    """False for a missing or empty file. Any other that is not a journal is refused."""
+    if not path.exists() or (path.is_file() and path.stat().st_size == 0):
+        return False
+    if not path.is_file() or _is_foreign(path):
+        raise ForecastlogError(
+            f"{path} is not a forecastlog journal, so it was left as it is. Name another with "
+            "--journal or, if this one was yours, put a copy made by 'fl backup' in its place."
+        )
+    return True
+
+
+def _is_foreign(path: Path) -> bool:
+    # An ordinary connection would replay another program's log into its file.
+    with closing(connect(path, "mode=ro&immutable=1")) as connection:
+        try:
+            return bool(Database(connection).value("PRAGMA application_id") != APPLICATION_ID)
+        except sqlite3.DatabaseError as error:
+            # This look takes no lock, so a journal in mid-write can seem corrupt to it.
+            return error.sqlite_errorcode == sqlite3.SQLITE_NOTADB
+
+
+def _create(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise ForecastlogError(
+            f"The folder {path.parent} does not exist. Make it, or name another journal."
+        )
+    path.touch(mode=0o600)
+    path.chmod(0o600)
+
+
+def _migrated(connection: sqlite3.Connection, path: Path) -> sqlite3.Connection:
+    """The journal at this release's revision: in place, or in memory if it is read-only."""
+    from forecastlog.store.migrating import migrate
+
+    if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+        migrate(connection, path)
+        return connection
+    return _in_memory(connection)
+
+
+def _in_memory(connection: sqlite3.Connection | None) -> sqlite3.Connection:
+    from forecastlog.store.migrating import migrate
+
+    copy = sqlite3.connect(":memory:", isolation_level=None)
+    if connection is not None:
+        connection.backup(copy)
+    migrate(copy, None)
+    return copy

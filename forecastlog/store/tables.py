@@ -1,0 +1,157 @@
+"""The tables. They only grow: what a prediction or stream now says is derived in `views`.
+
+Times are fixed-width UTC text (see `cells`), and ids sort by when they were made (see `ids`).
+"""
+
+from sqlalchemy import Index, Text, text
+from sqlmodel import Field, SQLModel
+
+
+class Row(SQLModel):
+    """No command builds model objects, so none should wait for their validators."""
+
+    model_config = SQLModel.model_config | {"defer_build": True}
+
+
+class Change(Row, table=True):
+    """One writing command. An undo names its `target`, and `restores` it if it is a redo.
+
+    A change that came from another journal points to the import that brought it, by `merge_id`.
+    """
+
+    __table_args__ = (
+        Index("change_by_uuid", "uuid"),
+        Index("change_by_target", "target", sqlite_where=text("target IS NOT NULL")),
+        Index("change_by_merge", "merge_id", sqlite_where=text("merge_id IS NOT NULL")),
+    )
+
+    id: int = Field(primary_key=True)
+    uuid: str = Field(sa_type=Text)
+    entered: str = Field(sa_type=Text)
+    command: str = Field(sa_type=Text)
+    source: str | None = Field(sa_type=Text)
+    target: str | None = Field(sa_type=Text)
+    restores: bool | None
+    merge_id: int | None = Field(foreign_key="change.id")
+
+
+class Fact(Row):
+    """Something that a change said. Of two facts about one thing, the greater `uuid` holds."""
+
+    id: int = Field(primary_key=True)
+    uuid: str = Field(sa_type=Text)
+    change_id: int = Field(foreign_key="change.id", index=True)
+
+
+class PredictionKey(Row, table=True):
+    """Ties a prediction's number here to its id in every journal. Not even a purge removes it."""
+
+    __tablename__ = "prediction_key"
+
+    number: int = Field(primary_key=True)
+    uuid: str = Field(sa_type=Text, unique=True)
+
+
+class PredictionFact(Fact):
+    number: int = Field(foreign_key="prediction_key.number")
+
+
+class PredictionEntry(PredictionFact, table=True):
+    """A prediction as it was first written down. `tags` is a JSON array."""
+
+    __tablename__ = "prediction_entry"
+    __table_args__ = (
+        Index("entry_by_number", "number", "uuid", "change_id"),
+        Index("entry_by_name", "name", sqlite_where=text("name IS NOT NULL")),
+    )
+
+    question: str = Field(sa_type=Text)
+    kind: str = Field(sa_type=Text)
+    belief: str = Field(sa_type=Text)
+    name: str | None = Field(sa_type=Text)
+    unit: str | None = Field(sa_type=Text)
+    tags: str = Field(sa_type=Text)
+    note: str | None = Field(sa_type=Text)
+    created: str | None = Field(sa_type=Text)
+    due: str | None = Field(sa_type=Text)
+
+
+class PredictionUpdate(PredictionFact, table=True):
+    """A later forecast. Another with the same `made` corrects it."""
+
+    __tablename__ = "prediction_update"
+    __table_args__ = (Index("update_by_number", "number", "made", "uuid"),)
+
+    made: str = Field(sa_type=Text)
+    belief: str = Field(sa_type=Text)
+    note: str | None = Field(sa_type=Text)
+
+
+class PredictionResolution(PredictionFact, table=True):
+    """An outcome, a voiding or a reopening. A choice has a `label`; yes and no are 1 and 0."""
+
+    __tablename__ = "prediction_resolution"
+    __table_args__ = (Index("resolution_by_number", "number", "uuid", "change_id"),)
+
+    status: str = Field(sa_type=Text)
+    value: float | None
+    label: str | None = Field(sa_type=Text)
+    resolved: str | None = Field(sa_type=Text)
+
+
+class PredictionEdit(PredictionFact, table=True):
+    """A new value for one field of the entry, for `deleted` or for `tag:NAME`. '' clears it."""
+
+    __tablename__ = "prediction_edit"
+    __table_args__ = (Index("edit_by_number", "number", "field", "uuid"),)
+
+    field: str = Field(sa_type=Text)
+    value: str = Field(sa_type=Text)
+
+
+class StreamKey(Row, table=True):
+    """A stream as it began. `classes` is a JSON array."""
+
+    __tablename__ = "stream_key"
+
+    id: int = Field(primary_key=True)
+    uuid: str = Field(sa_type=Text, unique=True)
+    name: str = Field(sa_type=Text)
+    kind: str = Field(sa_type=Text)
+    classes: str = Field(sa_type=Text)
+
+
+class StreamFact(Fact):
+    stream_id: int = Field(foreign_key="stream_key.id")
+
+
+class StreamEdit(StreamFact, table=True):
+    """A new `name`, a further `class`, or `deleted`."""
+
+    __tablename__ = "stream_edit"
+    __table_args__ = (Index("edit_by_stream", "stream_id", "field", "uuid"),)
+
+    field: str = Field(sa_type=Text)
+    value: str = Field(sa_type=Text)
+
+
+class StreamRound(StreamFact, table=True):
+    """One outcome. Another with the same `slot` corrects it. `covariates` is a JSON object.
+
+    Rounds run in order of `time`, then `slot`. One that is not `dated` borrows its time from
+    the round before it.
+    """
+
+    __tablename__ = "stream_round"
+    __table_args__ = (Index("round_by_stream", "stream_id", "slot", "uuid", "change_id"),)
+
+    slot: str = Field(sa_type=Text)
+    time: str = Field(sa_type=Text)
+    dated: bool
+    value: float | None
+    label: str | None = Field(sa_type=Text)
+    stated: str | None = Field(sa_type=Text)
+    covariates: str | None = Field(sa_type=Text)
+
+
+METADATA = SQLModel.metadata

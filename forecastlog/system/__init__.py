@@ -1,0 +1,1 @@
+"""The machine around the journal: files, cron and desktop notifications."""

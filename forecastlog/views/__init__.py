@@ -1,0 +1,1 @@
+"""Terminal text, plots, JSON and the HTML report. A view lays figures out and computes none."""

@@ -1,0 +1,119 @@
+"""One prediction with its history, and the log of changes."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from forecastlog.beliefs import parse_belief
+from forecastlog.records import Change, Event, Prediction
+from forecastlog.views import predictions
+from forecastlog.views.table import table
+from forecastlog.views.terminal import coloured, counted, dim, safe
+from forecastlog.views.times import day_text, time_text
+
+
+def details(prediction: Prediction) -> str:
+    is_open = prediction.status == "open"
+    lines = [predictions.recorded(prediction) if is_open else predictions.settled(prediction), ""]
+    fields = {
+        "Status": prediction.status,
+        "Belief": prediction.belief,
+        "Due": prediction.due and day_text(prediction.due),
+        "Name": prediction.name,
+        "Tags": ", ".join(prediction.tags),
+        "Unit": prediction.unit,
+        "Note": prediction.note,
+    }
+    for label, value in fields.items():
+        if value:
+            lines.append(dim(f"{label:8}") + _block(value, 8))
+    return "\n".join(lines)
+
+
+def story(prediction: Prediction, events: Sequence[Event]) -> str:
+    lines = [details(prediction), "", dim("Change  When              What")]
+    for event in events:
+        lines.append(f"{event.change:>6}  {time_text(_when(event)):16}  {_what(prediction, event)}")
+        if event.note and event.note != prediction.note:
+            lines.append(" " * 26 + _block(event.note, 26))
+        lines += [" " * 26 + coloured(mark, "yellow") for mark in _marks(prediction, event)]
+    return "\n".join(lines)
+
+
+def log(changes: Sequence[Change]) -> str:
+    rows = [
+        (
+            str(change.number),
+            time_text(change.entered),
+            "(undone) " * change.undone + "(merged) " * change.merged + summary(change),
+        )
+        for change in changes
+    ]
+    return table(("Change", "Entered", "What"), rows, right={0})
+
+
+def summary(change: Change) -> str:
+    """What a change did, not yet made safe."""
+    if change.reverses:
+        verb = "restore" if change.restores else "undo"
+        return f"{verb} change {change.reverses.number} ({summary(change.reverses)})"
+    if change.source is not None:
+        parts = [counted(change.predictions, "prediction")] * bool(change.predictions)
+        parts += [counted(change.rounds, "round")] * bool(change.rounds)
+        into = f" into {change.stream}" if change.stream else ""
+        return f"import {change.source}{into}: {', '.join(parts) or 'history only'}"
+    if change.stream:
+        return f"{change.command} {change.stream}"
+    if change.prediction is None:
+        return f"{change.command} (purged)"
+    question = f" '{change.question}'" if change.question else ""
+    detail = f": {change.detail}" if change.detail else ""
+    return f"{change.command} {change.prediction}{question}{detail}"
+
+
+def undone(undo: Change) -> str:
+    subject = undo.reverses or undo
+    verb = "Restored" if undo.restores else "Took back"
+    return safe(f"{verb} change {subject.number}: {summary(subject)}")
+
+
+def _block(text: str, indent: int) -> str:
+    return f"\n{' ' * indent}".join(map(safe, text.replace("\r\n", "\n").split("\n")))
+
+
+def _when(event: Event) -> datetime | None:
+    undated = event.command == "import" and event.action in ("predicted", "resolved", "void")
+    return event.time if event.time or undated else event.entered
+
+
+def _what(prediction: Prediction, event: Event) -> str:
+    value = "" if event.value is None else event.value
+    match event.action.partition(":"):
+        case ("updated", _, _) if event.command == "edit":
+            text = f"belief mended to {value}"
+        case ("predicted" | "updated", _, _):
+            text = f"{event.action} {value}"
+        case ("resolved", _, _):
+            text = f"resolved as {parse_belief(prediction.belief).format_outcome(value)}"
+        case ("void" | "open" | "deleted", _, _):
+            text = {"void": "voided", "open": "reopened"}.get(event.action, "deleted")
+        case ("tag", _, tag):
+            text = f"tagged {tag}" if value else f"untagged {tag}"
+        case (field, _, _):
+            text = f"{field} changed to {value}" if value else f"{field} cleared"
+    return safe(text)
+
+
+def _marks(prediction: Prediction, event: Event) -> list[str]:
+    unscored = (
+        event.action == "updated"
+        and event.time
+        and prediction.resolved
+        and event.time > prediction.resolved
+    )
+    marks = {
+        "undone": event.undone,
+        f"backdated; entered {time_text(event.entered)}": event.backdated,
+        f"imported {time_text(event.entered)}": event.command == "import",
+        "after the outcome was known" + ", so not scored" * bool(unscored): event.after_outcome,
+    }
+    return [f"({mark})" for mark, applies in marks.items() if applies]

@@ -1,0 +1,119 @@
+"""Predictions as a write echoes them, and in lists."""
+
+from collections.abc import Sequence
+from datetime import date
+from math import erfc, sqrt
+
+from forecastlog.beliefs import NumericBelief, parse_belief
+from forecastlog.records import Outcome, Prediction
+from forecastlog.text.numbers import format_number
+from forecastlog.views.table import table
+from forecastlog.views.terminal import bold, safe
+from forecastlog.views.times import day_text, due_text
+
+_SIGMAS = {"68%": 1, "95%": 2, "99.7%": 3}
+
+
+def headline(prediction: Prediction, rest: str) -> str:
+    return f"{bold(str(prediction.id))}  {safe(f'{prediction.question}: {rest}')}"
+
+
+def indented(prediction: Prediction, text: str) -> str:
+    return " " * (len(str(prediction.id)) + 2) + text
+
+
+def stated(prediction: Prediction) -> str:
+    """The question, belief and due date on one line."""
+    due = f", due {day_text(prediction.due)}" if prediction.due else ""
+    return headline(prediction, _with_unit(prediction.belief, prediction) + due)
+
+
+def recorded(prediction: Prediction) -> str:
+    """What was understood, with the intervals that it implies."""
+    belief = parse_belief(prediction.belief)
+    if not isinstance(belief, NumericBelief):
+        return stated(prediction)
+    intervals = [
+        f"{level}: {belief.format_value(belief.at_z(z))} to {belief.format_value(belief.at_z(-z))}"
+        for level, z in _SIGMAS.items()
+    ]
+    return f"{stated(prediction)}\n{indented(prediction, '    '.join(intervals))}"
+
+
+def settled(prediction: Prediction) -> str:
+    """The outcome, and how surprising it was."""
+    if prediction.outcome is None:
+        return headline(prediction, "void. It will not be scored.")
+    lines = [headline(prediction, surprise(prediction, prediction.outcome))]
+    belief = parse_belief(prediction.belief)
+    if isinstance(belief, NumericBelief) and not belief.discrete:
+        value = float(prediction.outcome)
+        if (z := abs(belief.z(value))) >= 2 and not belief.impossible(value):
+            lines.append(indented(prediction, f"You expected to miss by that much {_rarity(z)}."))
+    return "\n".join(lines)
+
+
+def surprise(prediction: Prediction, outcome: Outcome) -> str:
+    """One sentence, not yet made safe, that sets an outcome against the belief."""
+    belief = parse_belief(prediction.belief)
+    shown = belief.format_outcome(outcome)
+    if not isinstance(belief, NumericBelief):
+        chance = belief.chance_of(outcome)
+        return f"{shown}, to which you gave {chance * 100:.10g}%."
+    shown, value = _with_unit(shown, prediction), float(outcome)
+    if belief.impossible(value):
+        return f"{shown} was impossible under your {belief}."
+    z = belief.z(value)
+    if abs(z) < 0.005:
+        return f"{shown} is at the centre of your {belief}."
+    sides = ("before", "after") if belief.measure == "date" else ("below", "above")
+    return f"{shown} is {_z_text(abs(z))}σ {sides[z < 0]} your {belief}."
+
+
+def listing(predictions: Sequence[Prediction]) -> str:
+    """Open predictions show when they are due, and the others how they ended."""
+    statuses = {prediction.status == "open" for prediction in predictions}
+    state = "Due / outcome" if len(statuses) > 1 else "Due" if True in statuses else "Outcome"
+    rows = [
+        (str(each.id), _state(each, labelled=len(statuses) > 1), each.belief, _title(each))
+        for each in predictions
+    ]
+    return table(("No.", state, "Belief", "Question"), rows, right={0})
+
+
+def agenda(predictions: Sequence[Prediction], today: date) -> str:
+    rows = [
+        (str(each.id), due_text(each.due, today), each.belief, _title(each)) for each in predictions
+    ]
+    return table((), rows, right={0})
+
+
+def _state(prediction: Prediction, labelled: bool) -> str:
+    if prediction.outcome is not None:
+        return parse_belief(prediction.belief).format_outcome(prediction.outcome)
+    if prediction.status == "void":
+        return "void"
+    if prediction.due is None:
+        return "open" if labelled else "-"
+    return f"due {prediction.due}" if labelled else str(prediction.due)
+
+
+def _title(prediction: Prediction) -> str:
+    name = f" ({prediction.name})" if prediction.name else ""
+    tags = f" [{', '.join(prediction.tags)}]" if prediction.tags else ""
+    return prediction.question + name + tags
+
+
+def _with_unit(text: str, prediction: Prediction) -> str:
+    unit = prediction.unit
+    return f"{text} {unit}" if unit and prediction.kind == "numeric" and unit not in text else text
+
+
+def _z_text(z: float) -> str:
+    return f"{z:.2f}" if z < 100 else format_number(z, 3)
+
+
+def _rarity(z: float) -> str:
+    if z > 4.9:
+        return "less than once in a million"
+    return f"once in {format_number(1 / erfc(z / sqrt(2)), 2)}"

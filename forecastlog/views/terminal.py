@@ -1,0 +1,97 @@
+"""Writing to the terminal: data on stdout, messages on stderr, and users' text kept as text."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+import typer
+
+# Control characters, line separators, and the marks that reverse the direction of text.
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def safe(text: str) -> str:
+    r"""The text on one line, with anything that a terminal would obey spelt out instead.
+
+    >>> print(safe("a\x1b[2J\nb"))
+    a\x1b[2J\nb
+    """
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def say(text: str = "") -> None:
+    """Print data. Its styles are dropped unless it is going to a terminal that wants them."""
+    typer.echo(text, color=_colour())
+
+
+def remark(text: str = "", *, newline: bool = True) -> None:
+    """Print a message, a hint or a prompt."""
+    typer.echo(text, err=True, nl=newline, color=_colour())
+
+
+def print_json(document: object) -> None:
+    """Print strict JSON, in which NaN is null. Dataclasses, dates and numpy's values are taken."""
+    import orjson
+
+    options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_UTC_Z | orjson.OPT_OMIT_MICROSECONDS
+    typer.echo(orjson.dumps(document, option=options))
+
+
+def bold(text: str) -> str:
+    return typer.style(text, bold=True)
+
+
+def dim(text: str) -> str:
+    return typer.style(text, dim=True)
+
+
+def coloured(text: str, colour: str) -> str:
+    return typer.style(text, fg=colour)
+
+
+def width() -> int | None:
+    """The terminal's columns, or None when the output is piped and nothing may be cut."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """A count with its noun.
+
+    >>> counted(1, "round"), counted(1200, "round")
+    ('1 round', '1,200 rounds')
+    """
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[int, int], None]]:
+    """A function of (done, total). On a terminal it draws a bar, once the job has taken 0.5 s."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task, shows_at = bar.add_task(description), monotonic() + 0.5
+
+    def report(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        if monotonic() > shows_at:
+            bar.start()
+
+    try:
+        yield report
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def _colour() -> bool | None:
+    return False if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" else None
