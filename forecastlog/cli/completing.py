@@ -60,11 +60,11 @@ def _unquoted(word: str) -> str:
 def _candidates(root: Any, words: list[str], partial: str) -> Candidates:
     command, path = root, None
     while hasattr(command, "get_command"):
-        options, arguments, _ = split_arguments(command, words)
+        flags, arguments, _ = split_arguments(command, words)
         if not arguments:
             break
-        if "--journal" in options[:-1]:
-            path = options[options.index("--journal") + 1]
+        if "--journal" in flags[:-1]:
+            path = flags[flags.index("--journal") + 1]
         command = command.get_command(None, arguments[0])
         words = words[words.index(arguments[0]) + 1 :]
         if command is None:

@@ -17,11 +17,11 @@ class Journal(
     Recording,
     Editing,
     Reminding,
-    Browsing,
     Undoing,
-    Streams,
     Scores,
     Exchanging,
+    Browsing,
+    Streams,
     Care,
 ):
     """The journal at `path`, else at `FL_JOURNAL`, else in the user's data folder.

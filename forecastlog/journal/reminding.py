@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from datetime import datetime, time
 
-from forecastlog.journal.browsing import Browsing
+from forecastlog.journal.file import JournalFile
 from forecastlog.records import Prediction
+from forecastlog.store.predictions import due_by
 from forecastlog.system.files import write_private
 
 
-class Reminding(Browsing):
+class Reminding(JournalFile):
     def remind(
         self,
         deliver: Callable[[list[Prediction]], None],
@@ -23,7 +24,8 @@ class Reminding(Browsing):
         today = now.date().isoformat().encode()
         if now.time() < after or (stamp.exists() and stamp.read_bytes() == today):
             return False
-        due = self.due(on=now.date())
+        with self.read() as db:
+            due = due_by(db, now.date())
         if due:
             deliver(due)
             write_private(stamp, [today])

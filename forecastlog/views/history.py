@@ -17,7 +17,7 @@ def details(prediction: Prediction) -> str:
     fields = {
         "Status": prediction.status,
         "Belief": prediction.belief,
-        "Due": prediction.due and day_text(prediction.due),
+        "Due": day_text(prediction.due) if prediction.due else None,
         "Name": prediction.name,
         "Tags": ", ".join(prediction.tags),
         "Unit": prediction.unit,
