@@ -1,0 +1,1 @@
+"""File formats: one small module each, to and from the plain records."""

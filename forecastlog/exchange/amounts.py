@@ -1,0 +1,116 @@
+"""Columns of numbers: decimal marks, thousands separators, currency signs and units."""
+
+import re
+import unicodedata
+from math import isfinite
+
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.exchange.cells import Cell, cell_text
+from forecastlog.exchange.headers import holds_numbers
+from forecastlog.exchange.reading import DecimalMark
+from forecastlog.exchange.settling import ambiguous, settle
+from forecastlog.exchange.table import Column, Table
+
+# A plain number, or else text as it would be typed on the command line: '15k', '3h', a date.
+Amount = float | str
+
+_PLAIN = re.compile(r"-?\d{1,15}(?:\.(?:\d{1,2}|\d{4,30}))?", re.ASCII)
+_CURRENCY = re.compile(r"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪₿]|^(?:USD|EUR|GBP|CHF)|(?:USD|EUR|GBP|CHF)$")
+_PARTS = re.compile(
+    r"([+-]?) ?([\d.,](?:[\d.,' _]*[\d.,])?)([eE][+-]?\d+)? ?([A-Za-z]{1,7}|%|)", re.ASCII
+)
+_DIGITS: dict[DecimalMark, re.Pattern[str]] = {
+    "point": re.compile(
+        r"(\d*|[1-9]\d{0,2}(?:[,' _]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?", re.ASCII
+    ),
+    "comma": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' _]\d{3})+)(?:,(\d+))?", re.ASCII),
+}
+
+
+def amounts(table: Table, field: str, cells: Column | None = None) -> list[Amount | None]:
+    """The field's numbers, under the one decimal mark that its column allows."""
+    cells = table.column(field) if cells is None else cells
+    shown = _marks(cells)
+    mark = settle(cells, shown, told=table.hints.decimal)
+    if mark is None and None in shown.values():
+        doubtful = [str(cell) for cell in cells if cell in shown and shown[cell] is None]
+        if any(shown.values()) or any("," in cell for cell in doubtful) or not _uses_point(table):
+            readings = " or ".join(cell_text(amount(doubtful[0], each)) for each in _DIGITS)
+            options = "--decimal point or --decimal comma"
+            raise ambiguous(table, field, cells, doubtful[0], readings, options)
+    return table.read(field, lambda cell: amount(cell, mark or "point"), cells)
+
+
+def amount(cell: Cell, mark: DecimalMark) -> Amount:
+    """
+    >>> amount("1.234,5 €", "comma"), amount("($1,200)", "point"), amount("1,5h", "comma")
+    (1234.5, -1200.0, '1.5h')
+    """
+    if isinstance(cell, float):
+        return _finite(cell, cell)
+    if mark == "point" and _PLAIN.fullmatch(cell):
+        return float(cell)
+    parts = _split(cell)
+    if parts is None:
+        return cell_text(cell)
+    sign, digits, exponent, unit = parts
+    found = _DIGITS[mark].fullmatch(digits)
+    if not found or not (found[1] or found[2]):
+        raise ForecastlogError(
+            f"{quoted(cell)} is not a number in a column with a decimal {mark}, "
+            f"such as {'1,234.5' if mark == 'point' else '1.234,5'}."
+        )
+    whole = "".join(filter(str.isdigit, found[1])) or "0"
+    text = f"{sign}{whole}{'.' + found[2] if found[2] else ''}{exponent}"
+    return f"{text}{unit}" if unit else _finite(float(text), cell)
+
+
+def is_amount(cell: Cell) -> bool:
+    """Whether the cell is written as a number, with or without a unit."""
+    return isinstance(cell, float) or _split(cell) is not None
+
+
+def _finite(value: float, cell: Cell) -> float:
+    if not isfinite(value):
+        raise ForecastlogError(f"{quoted(cell_text(cell))} is not a finite number.")
+    return value
+
+
+def _split(cell: str) -> tuple[str, str, str, str] | None:
+    """A number's sign, digits, exponent and unit."""
+    if len(cell) > 400:
+        return None
+    found = _PARTS.fullmatch(cell)
+    if found is None:
+        text = unicodedata.normalize("NFKC", cell_text(cell)).replace("’", "'")
+        text = _CURRENCY.sub("", re.sub("[−–]", "-", text)).strip()
+        # Accountants write a loss in brackets, or with its sign last.
+        text = re.sub(r"^\( ?(.*?) ?\)$|^(.*)-$", r"-\1\2", text)
+        found = _PARTS.fullmatch(text)
+    return found.groups("") if found else None  # type: ignore[return-value]
+
+
+def _marks(cells: Column) -> dict[Cell | None, DecimalMark | None]:
+    shown: dict[Cell | None, DecimalMark | None] = {}
+    for cell in set(cells):
+        if not isinstance(cell, str) or cell.isdigit():
+            continue
+        if "." in cell and _PLAIN.fullmatch(cell):
+            shown[cell] = "point"
+        elif (parts := _split(cell)) and ("." in parts[1] or "," in parts[1]):
+            marks = [mark for mark, digits in _DIGITS.items() if digits.fullmatch(parts[1])]
+            if parts[2] and len(marks) == 2:  # nobody groups the digits before an exponent
+                marks = ["point" if "." in parts[1] else "comma"]
+            if marks:
+                shown[cell] = marks[0] if len(marks) == 1 else None
+    return shown
+
+
+def _uses_point(table: Table) -> bool:
+    """Whether the file as a whole is in the style where 1.234 is a little over one."""
+    proved = {
+        mark
+        for field in filter(holds_numbers, table.fields)
+        for mark in _marks(table.peek(field)).values()
+    }
+    return "comma" not in proved and ("point" in proved or table.separator == ",")

@@ -1,0 +1,81 @@
+"""What the other journals share: several forecasters, and several forecasts to a question."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from uuid import NAMESPACE_URL, uuid5
+
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.exchange.moments import moment
+from forecastlog.records import LeftOut, PredictionRow, Update
+
+
+def choose_user(names: Iterable[str], wanted: str | None) -> str:
+    """Whose forecasts to take, given the author of each. Nobody is guessed at."""
+    counts = Counter(names)
+    listed = [f"{name}: {counted(count, 'forecast')}" for name, count in counts.most_common()]
+    if wanted is None:
+        if len(counts) > 1:
+            raise ForecastlogError(
+                f"The file has forecasts by {len(counts)} people. Say which is you: --user NAME.",
+                listed,
+            )
+        return next(iter(counts), "")
+    alike = [name for name in counts if name.casefold() == wanted.strip().casefold()]
+    if wanted not in counts and len(alike) != 1:
+        raise ForecastlogError(f"The file has no forecasts by {quoted(wanted)}.", listed)
+    return wanted if wanted in counts else alike[0]
+
+
+def with_history(question: PredictionRow, forecasts: Sequence[Update]) -> PredictionRow | LeftOut:
+    """The question with the user's first forecast as its belief, and the rest as updates."""
+    if not forecasts:
+        return LeftOut(question.line, f"You made no forecast on {quoted(question.question)}.")
+    first, *later = sorted(forecasts, key=lambda each: each.made)
+    if question.resolved and first.made > question.resolved:
+        return LeftOut(
+            question.line,
+            f"Your first forecast on {quoted(question.question)} came after its outcome.",
+        )
+    return question._replace(
+        belief=first.belief,
+        created=first.made,
+        note=paragraphs(first.note, question.note),
+        updates=tuple(later),
+    )
+
+
+def sorted_out(
+    found: Iterable[PredictionRow | LeftOut],
+) -> tuple[list[PredictionRow], list[LeftOut]]:
+    """The predictions, oldest first, and what was left out."""
+    found = list(found)
+    rows = [each for each in found if isinstance(each, PredictionRow)]
+    rows.sort(key=lambda row: (row.created, row.question))
+    return rows, [each for each in found if isinstance(each, LeftOut)]
+
+
+def foreign_id(*parts: object) -> str:
+    """An id that stays the same from one download to the next, whatever else was edited."""
+    return str(uuid5(NAMESPACE_URL, ascii(parts)))
+
+
+def in_utc(time: datetime | None) -> datetime | None:
+    return time and (time if time.tzinfo else time.replace(tzinfo=UTC))
+
+
+def utc_time(written: object) -> datetime | None:
+    """A time as a server writes it, or None if it wrote none."""
+    return in_utc(moment(str(written), "dmy")) if written else None
+
+
+def paragraphs(*texts: str | None) -> str | None:
+    return "\n\n".join(filter(None, texts)) or None
+
+
+def others_remark(count: int) -> list[str]:
+    return [f"Not taken: {counted(count, 'forecast')} by others."] if count else []
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

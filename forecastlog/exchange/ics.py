@@ -1,0 +1,45 @@
+"""iCalendar: an all-day event on the due date of each open prediction."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime, timedelta
+
+from icalendar import Calendar, Event
+
+from forecastlog import __version__
+from forecastlog.records import Prediction
+
+# RFC 5545 allows no control character in text but the tab and an escaped line break.
+_CONTROLS = {code: "\ufffd" for code in (*range(32), 127) if chr(code) not in "\t\n"} | {13: ""}
+
+
+def write(predictions: Iterable[Prediction]) -> Iterator[bytes]:
+    calendar = Calendar()
+    calendar.add("prodid", f"-//forecastlog//forecastlog {__version__}//EN")
+    calendar.add("version", "2.0")
+    calendar.add("x-wr-calname", "Predictions due")
+    now = datetime.now(UTC)
+    for each in predictions:
+        if each.due:
+            calendar.add_component(_event(each, each.due, now))
+    yield calendar.to_ical()
+
+
+def _event(prediction: Prediction, due: date, now: datetime) -> Event:
+    lines = (
+        f"You said: {prediction.belief} {prediction.unit or ''}".rstrip(),
+        prediction.note,
+        f"fl resolve {prediction.id} OUTCOME",
+    )
+    event = Event()
+    # A calendar that reads a later export moves the event of this id, and adds no second one.
+    event.add("uid", prediction.uuid)
+    event.add("dtstamp", now)
+    event.add("dtstart", due)
+    if due < date.max:
+        event.add("dtend", due + timedelta(days=1))
+    event.add("summary", prediction.question.translate(_CONTROLS))
+    event.add("description", "\n".join(filter(None, lines)).translate(_CONTROLS))
+    event.add("transp", "TRANSPARENT")
+    if prediction.tags:
+        event.add("categories", [tag.translate(_CONTROLS) for tag in prediction.tags])
+    return event

@@ -1,0 +1,109 @@
+"""A table's outcomes, each read as its belief understands it."""
+
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from forecastlog.beliefs import Belief, Binary, Choice, find_label, parse_yes_no
+from forecastlog.errors import ForecastlogError
+from forecastlog.exchange.amounts import Amount, amount, amounts, is_amount
+from forecastlog.exchange.cells import MISSING, Cell, cell_text
+from forecastlog.exchange.moments import moments
+from forecastlog.exchange.table import Table
+from forecastlog.records import Outcome, Status
+
+Verdict = tuple[Status, Outcome | None]
+OPEN: Verdict = ("open", None)
+VOID: Verdict = ("void", None)
+
+_VOID = "void voided ambiguous annulled cancelled canceled withdrawn"
+_OPEN = "open pending unresolved tbd"
+_WORDS = dict.fromkeys(_VOID.split(), VOID) | dict.fromkeys(_OPEN.split(), OPEN)
+
+
+def verdict_in(cell: Cell | None) -> Verdict | None:
+    """VOID or OPEN, for a word that stands in place of an outcome."""
+    return _WORDS.get(cell.lower()) if isinstance(cell, str) else None
+
+
+@lru_cache(maxsize=1024)
+def yes_no(cell: Cell) -> bool | None:
+    """
+    >>> [yes_no(cell) for cell in ("TRUE", "n", "1,0", 0.0, 0.5, "rain")]
+    [True, False, True, False, None, None]
+    """
+    with suppress(ForecastlogError):
+        if not is_amount(cell):
+            return parse_yes_no(cell_text(cell))
+        value = amount(cell, "comma" if "," in str(cell) else "point")
+        return value == 1 if value in (0, 1) else None
+    return None
+
+
+def read_outcomes(table: Table, beliefs: Sequence[Belief | None]) -> list[Verdict]:
+    """Each row's status and outcome. A row without a belief is left open."""
+    cells = table.column("outcome")
+    measures = [getattr(belief, "measure", None) for belief in beliefs]
+    numbers = amounts(table, "outcome", _measuring(cells, measures, dates=False))
+    dates = moments(table, "outcome", _measuring(cells, measures, dates=True))
+    units = table.peek("unit")
+    labels = table.verbatim("outcome") if any(isinstance(b, Choice) for b in beliefs) else []
+    verdicts = []
+    for row, (belief, cell) in enumerate(zip(beliefs, cells, strict=True)):
+        verdict = OPEN
+        try:
+            if isinstance(belief, Choice):
+                verdict = _chosen(belief.labels, labels[row])
+            elif belief is None or cell is None:
+                pass
+            elif isinstance(belief, Binary):
+                verdict = _happened(cell)
+            elif (number := numbers[row]) is not None:
+                verdict = "resolved", _measured(belief, measures[row], number, units[row])
+            elif day := dates[row]:
+                verdict = "resolved", belief.parse_outcome(day.date().isoformat())
+            else:
+                verdict = verdict_in(cell) or OPEN
+        except ForecastlogError as error:
+            table.refuse(row, error, "outcome")
+        verdicts.append(verdict)
+    return verdicts
+
+
+def _measuring(
+    cells: Sequence[Cell | None], measures: Sequence[str | None], *, dates: bool
+) -> list[Cell | None]:
+    """The outcomes of numeric beliefs: either those about dates, or all the others."""
+    return [
+        cell if measure and (measure == "date") == dates and not verdict_in(cell) else None
+        for cell, measure in zip(cells, measures, strict=True)
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _happened(cell: Cell) -> Verdict:
+    answer = yes_no(cell)
+    if answer is None:
+        return verdict_in(cell) or ("resolved", parse_yes_no(cell_text(cell)))
+    return "resolved", answer
+
+
+@lru_cache(maxsize=1024)
+def _chosen(labels: tuple[str, ...], text: str) -> Verdict:
+    """A label comes first, even one such as 'void' or 'NA'."""
+    label = next((label for label in labels if folded(label) == folded(text)), None)
+    if label is None and (other := OPEN if text in MISSING else verdict_in(text)):
+        return other
+    return "resolved", label or find_label(text, labels)
+
+
+def folded(label: str) -> str:
+    """What the spellings of one label have in common."""
+    return unicodedata.normalize("NFC", label).casefold()
+
+
+def _measured(belief: Belief, measure: str | None, number: Amount, unit: Cell | None) -> Outcome:
+    if isinstance(number, str):
+        return belief.parse_outcome(number.removesuffix("%") if unit == "%" else number)
+    return belief.parse_outcome(repr(number)) if measure == "duration" else number

@@ -1,0 +1,121 @@
+"""A table with one prediction to a row: reading any, and writing ours."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from forecastlog.errors import ForecastlogError
+from forecastlog.exchange import delimited, headers
+from forecastlog.exchange.cells import guarded
+from forecastlog.exchange.locating import find_table
+from forecastlog.exchange.moments import days, moments
+from forecastlog.exchange.outcomes import VOID, Verdict, read_outcomes, verdict_in
+from forecastlog.exchange.reading import Hints, Reading
+from forecastlog.exchange.sheet import Sheet
+from forecastlog.exchange.stated import for_each, read_beliefs
+from forecastlog.exchange.table import Table
+from forecastlog.exchange.writing import outcome_cell, time_cell
+from forecastlog.records import Prediction, PredictionRow
+
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_HEADER = "id question belief unit status outcome created due resolved tags name note"
+
+
+def read(sheets: Sequence[Sheet], hints: Hints) -> Reading[PredictionRow]:
+    table = find_table(sheets, headers.PREDICTIONS, ["question"], hints)
+    beliefs = read_beliefs(table)
+    if not any(beliefs) and not table.faults and table.lines:
+        raise ForecastlogError(
+            "The table has no beliefs. Name their column, as in --column probability=HEADER.",
+            [
+                "A belief is in: belief; probability; mu and sigma; low and high; p5, p50 and p95",
+                f"Columns not used: {', '.join(table.unused())}",
+            ],
+        )
+    ids = _ids(table)
+    # Our own export comes back as it was typed. In other files, an accent has one spelling.
+    tidy = (lambda texts: texts) if any(ids) else _composed
+    columns = zip(
+        tidy(table.verbatim("question")),
+        beliefs,
+        for_each(table, beliefs, str),
+        ids,
+        *(tidy(table.texts(field)) for field in ("name", "unit", "tags", "note")),
+        moments(table, "created"),
+        days(table, "due"),
+        _with_voids(table, read_outcomes(table, beliefs)),
+        moments(table, "resolved"),
+        strict=True,
+    )
+    rows = []
+    for row, cells in enumerate(columns):
+        question, belief, stated, uuid, name, unit, tags, note, created, due, verdict, resolved = (
+            cells
+        )
+        if not question:
+            table.refuse(row, "The row has no question.")
+        elif belief is None or stated is None:
+            table.refuse(row, "The row has no belief.")
+        elif row not in table.faults:
+            status, outcome = verdict
+            rows.append(
+                PredictionRow(
+                    table.lines[row],
+                    question,
+                    belief.kind,
+                    stated,
+                    uuid,
+                    name,
+                    unit,
+                    (tags,) if tags else (),
+                    note,
+                    created,
+                    due,
+                    status,
+                    outcome,
+                    None if status == "open" else resolved,
+                )
+            )
+    return table.reading("table", rows)
+
+
+def write(predictions: Iterable[Prediction]) -> Iterator[bytes]:
+    """Each prediction as it stands, with its last belief and without its history."""
+    rows = (
+        (
+            each.uuid,
+            guarded(each.question),
+            guarded(each.belief),
+            each.unit and guarded(each.unit),
+            each.status,
+            outcome_cell(each.outcome, each.belief),
+            time_cell(each.created),
+            each.due,
+            time_cell(each.resolved),
+            guarded("; ".join(each.tags)),
+            each.name and guarded(each.name),
+            each.note and guarded(each.note),
+        )
+        for each in predictions
+    )
+    return delimited.write(chain([_HEADER.split()], rows))
+
+
+def _ids(table: Table) -> list[str | None]:
+    """Only an id of ours counts: another file's row numbers would match unrelated predictions."""
+    ids = [str(cell).lower() if cell else "" for cell in table.peek("id")]
+    ours = [uuid if uuid and _UUID.fullmatch(uuid) else None for uuid in ids]
+    if any(ours):
+        table.column("id")
+    return ours
+
+
+def _composed(texts: Sequence[str | None]) -> Sequence[str | None]:
+    return [text and unicodedata.normalize("NFC", text) for text in texts]
+
+
+def _with_voids(table: Table, verdicts: list[Verdict]) -> list[Verdict]:
+    statuses = table.column("status")
+    voids = {cell for cell in set(statuses) if verdict_in(cell) == VOID}
+    return [VOID if cell in voids else each for cell, each in zip(statuses, verdicts, strict=True)]

@@ -1,0 +1,79 @@
+"""Bringing a record in from a file, and taking it out again."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, Literal
+
+from forecastlog.journal.browsing import Browsing
+from forecastlog.journal.streams import Streams
+from forecastlog.records import EVERYTHING, Filters
+from forecastlog.system.files import check_target, write_private
+
+if TYPE_CHECKING:
+    from forecastlog.exchange.reading import DateOrder, DecimalMark, Scale
+    from forecastlog.journal.bringing_in import ImportReport
+
+Format = Literal["jsonl", "csv", "ics"]
+
+
+class Exchanging(Browsing, Streams):
+    def import_file(
+        self,
+        file: str | os.PathLike[str] | BinaryIO,
+        *,
+        stream: str | None = None,
+        classes: Sequence[str] = (),
+        numeric: bool = False,
+        columns: Mapping[str, str] | None = None,
+        sheet: str | None = None,
+        decimal: DecimalMark | None = None,
+        dates: DateOrder | None = None,
+        probabilities: Scale | None = None,
+        tags: Sequence[str] = (),
+        user: str | None = None,
+        append: bool = False,
+        dry_run: bool = False,
+        skip_invalid: bool = False,
+        on_step: Callable[[str], object] = lambda step: None,
+    ) -> ImportReport:
+        """Add what is new in a table, in another journal's download, or in an export of ours.
+
+        The arguments are the options of `fl import`, and `columns` maps fields to headers.
+        `on_step` is told of each stage of the work as it begins.
+        """
+        from forecastlog.exchange.reading import Hints
+        from forecastlog.journal.bringing_in import Request, bring_in
+
+        hints = Hints(dict(columns or {}), sheet, user, decimal, dates, probabilities)
+        request = Request(hints, stream, classes, numeric, tags, append, dry_run, skip_invalid)
+        return bring_in(self, file, request, on_step)
+
+    def export(
+        self,
+        target: str | os.PathLike[str],
+        *,
+        format: Format | None = None,
+        filters: Filters = EVERYTHING,
+        stream: str | None = None,
+        force: bool = False,
+    ) -> Format:
+        """Write a file for its owner alone, in the format of its ending, else as JSON Lines."""
+        from forecastlog.journal.taking_out import format_of, with_signature
+
+        path = Path(target).expanduser()
+        check_target(path, self.path, force=force)
+        format = format or format_of(path)
+        pieces = self.exported(format, filters=filters, stream=stream)
+        write_private(path, with_signature(format, pieces))
+        return format
+
+    def exported(
+        self, format: Format = "jsonl", *, filters: Filters = EVERYTHING, stream: str | None = None
+    ) -> Iterator[bytes]:
+        """The same content, in pieces, for a pipe."""
+        from forecastlog.journal.taking_out import take_out
+
+        return take_out(self, format, filters, stream)

@@ -1,0 +1,51 @@
+"""An export: which part of the journal goes to which format."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from forecastlog.errors import UsageError, quoted
+from forecastlog.journal.exchanging import Exchanging, Format
+from forecastlog.records import Filters
+
+_ENDINGS: dict[str, Format] = {".csv": "csv", ".ics": "ics", ".ical": "ics"}
+
+
+def format_of(path: Path) -> Format:
+    ending = path.suffix.lower()
+    if ending in (".xlsx", ".xls", ".ods", ".tsv"):
+        raise UsageError(f"There is no {ending} export. Spreadsheets open {path.stem}.csv.")
+    return _ENDINGS.get(ending, "jsonl")
+
+
+def with_signature(format: Format, pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """Excel takes a CSV file for UTF-8 only if it starts with a byte order mark."""
+    return chain([BOM_UTF8], pieces) if format == "csv" else pieces
+
+
+def take_out(
+    journal: Exchanging, format: Format, filters: Filters, stream: str | None
+) -> Iterator[bytes]:
+    if stream is not None and any(filters):
+        raise UsageError("--tag, --since and the like choose predictions. Leave out --stream.")
+    match format, stream:
+        case "jsonl", _:
+            from forecastlog.journal.merging import export_lines
+
+            return export_lines(journal, filters, stream)
+        case "csv", None:
+            from forecastlog.exchange import prediction_table
+
+            return prediction_table.write(journal.list(status=None, filters=filters))
+        case "csv", str(name):
+            from forecastlog.exchange import stream_table
+
+            return stream_table.write(journal.stream(name), journal.rounds(name))
+        case "ics", None:
+            from forecastlog.exchange import ics
+
+            return ics.write(journal.list(filters=filters))
+        case "ics", _:
+            raise UsageError("A stream has no due dates. Export it as csv or jsonl.")
+    raise UsageError(f"There is no format {quoted(format)}. Use jsonl, csv or ics.")
