@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from scipy import special
 
+from forecastlog.beliefs.gaussian import moments
 from forecastlog.scoring.arrays import Flags, Floats, Indices
 
 WILD = 4.0
@@ -61,12 +62,10 @@ class Misses:
         return order[: gaps[-1] + 1 if len(gaps) else 0]
 
     def centres(self) -> Floats:
-        """The mean z of each step: (φ(a) − φ(b))/(Φ(b) − Φ(a)) for a step from a to b."""
-        steps, near, far, side = self._steps
-        log_mass = special.log_ndtr(near) + np.log(_share_above(far, near))
-        mean = np.exp(-(far**2) / 2 - log_mass) - np.exp(-(near**2) / 2 - log_mass)
-        centres = self.z.copy()
-        centres[steps] = side * np.clip(mean / math.sqrt(2 * math.pi), far, near)
+        """Each z, or for a step its mean z."""
+        steps, centres = self._steps[0], self.z.copy()
+        ends = zip(self.low[steps].tolist(), self.high[steps].tolist(), strict=True)
+        centres[steps] = [moments(low, high)[0] for low, high in ends]
         return centres
 
     def count_below(self, edge: float) -> float:

@@ -54,6 +54,11 @@ class Calibration:
         return self.bias is not None and abs(self.mean_z) > self.spread / 2
 
     @property
+    def leaning(self) -> bool:
+        """Whether a bias that is not yet proven would explain most of the overconfidence."""
+        return self.verdict == "overconfident" and not self.bias and abs(self.mean_z) > self.spread
+
+    @property
     def correction(self) -> tuple[float, float] | None:
         """The b and k for which (z − b)/k is calibrated, once there is a fault to correct."""
         if self.bias:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forecastlog.beliefs import NumericBelief
+from forecastlog.beliefs.numeric import IMPOSSIBLE_Z
 from forecastlog.scoring import pictures
 from forecastlog.scoring.cases import Case
 from forecastlog.scoring.misses import Misses
@@ -57,6 +58,11 @@ class NumericScores:
         return all(case.belief.linear for case in self.cases)
 
     @cached_property
+    def timed(self) -> bool:
+        """Whether every prediction is of how long or when."""
+        return all(case.belief.measure in ("duration", "date") for case in self.cases)
+
+    @cached_property
     def histogram(self) -> pictures.Histogram:
         return pictures.histogram(self._misses)
 
@@ -68,8 +74,9 @@ class NumericScores:
     def posterior(self) -> pictures.Curve:
         return pictures.posterior(Spread(self.calibration.widen_by, self.calibration.freedom))
 
-    def coverage(self, level: float) -> float:
-        return self._misses.coverage(level)
+    @cached_property
+    def coverage(self) -> pictures.Curve:
+        return pictures.coverage(self._misses)
 
     def each(self) -> list[Miss]:
         return self._at(range(self.n))
@@ -82,9 +89,10 @@ class NumericScores:
         return [self.cases[position].id for position in positions]
 
     def example(self) -> tuple[NumericBelief, NumericBelief] | None:
-        """The latest belief that was no wild miss, and the same as the record would correct it."""
-        correction, wild = self.calibration.correction, self._misses.wild
-        if correction is None or wild.all():
+        """The latest belief that was no wild miss, as stated and as the record corrects it."""
+        found, wild = self.calibration, self._misses.wild
+        correction = found.correction or (0.0, found.widen_by)
+        if found.verdict == "calibrated" or not correction[1] or wild.all():
             return None
         belief = self.cases[int(np.flatnonzero(~wild)[-1])].belief
         return belief, belief.corrected(*correction)
@@ -96,7 +104,7 @@ class NumericScores:
 
     @cached_property
     def accuracy(self) -> list[Accuracy]:
-        """The means for each unit, commonest first. Without a unit there is no telling what agrees."""
+        """The means for each unit, commonest first. Those with no unit may not agree."""
         by_unit = defaultdict(list)
         for one in self.accuracies:
             if one.unit:
@@ -121,10 +129,10 @@ class NumericScores:
 def _misses(cases: Sequence[NumericCase]) -> Misses:
     z = np.array([case.belief.z(case.outcome) for case in cases])
     misses = Misses(z, z.copy(), z.copy(), np.zeros(len(z), dtype=bool))
+    for at in np.flatnonzero(np.abs(z) == IMPOSSIBLE_Z).tolist():
+        misses.impossible[at] = cases[at].belief.impossible(cases[at].outcome)
     for at, case in enumerate(cases):
-        if case.belief.impossible(case.outcome):
-            misses.impossible[at] = True
-        elif case.belief.discrete:
+        if case.belief.discrete:
             misses.low[at], misses.high[at] = case.belief.z_range(case.outcome)
     return misses
 

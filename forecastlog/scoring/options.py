@@ -92,7 +92,7 @@ class Options:
         return np.where(common, self.role + sizes.max() + 1, sizes)
 
     def base_rate(self) -> Floats:
-        """How often each option's pool came true: its frequency, or an even chance if it is rare."""
+        """How often each option's pool came true. For a rare role that is an even chance."""
         pools = self.pools()
         return np.asarray(np.bincount(pools, self.happened)[pools] / np.bincount(pools)[pools])
 

@@ -67,10 +67,16 @@ def trend(misses: Misses, level: float) -> Trend:
     return Trend(window, points)
 
 
+def coverage(misses: Misses) -> Curve:
+    """The share of outcomes inside the central interval of each level."""
+    levels = [step / 100 for step in range(1, 100)]
+    return Curve(levels, [misses.coverage(level) for level in levels])
+
+
 def posterior(spread: Spread) -> Curve:
-    """The posterior of σ_z on a log axis that takes in nearly all of it, and 1."""
-    low, high = spread.interval(0.998)
-    around = np.linspace(math.log(min(low, 0.8)), math.log(max(high, 1.25)), 120)
-    within = np.linspace(math.log(low), math.log(high), 120)
-    sigma = np.exp(np.sort(np.concatenate([around, within])))
-    return Curve(sigma.tolist(), spread.density(sigma).tolist())
+    """The density of ln σ_z, over a range that takes in nearly all of it, and zero."""
+    low, high = math.log(spread.estimate) + np.log(Spread(1, spread.freedom).interval(0.99))
+    low, high = low - (high - low) / 4, high + (high - low) / 8
+    around = np.linspace(min(low, -0.2), max(high, 0.2), 120)
+    log_sigma = np.sort(np.concatenate([around, np.linspace(low, high, 120)]))
+    return Curve(log_sigma.tolist(), spread.density(log_sigma).tolist())

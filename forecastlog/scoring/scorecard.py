@@ -44,7 +44,7 @@ class Kinds:
 
 @dataclass(frozen=True)
 class Groups:
-    """Scores by group. Each is judged at `level`, so that the overall level holds for all at once."""
+    """Scores by group. Each is judged at `level`, so that the overall one holds for them all."""
 
     by: By
     level: float
@@ -64,7 +64,7 @@ class Groups:
 
 @dataclass(frozen=True)
 class Updating:
-    """For each kind with updates: how many were `updated`, and the scores on the other forecasts."""
+    """For each kind with updates: how many were `updated`, and the other forecasts' scores."""
 
     updated: dict[Kind, int]
     use: Use

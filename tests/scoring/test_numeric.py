@@ -130,6 +130,6 @@ def test_the_trend_shows_a_recent_change():
 
 def test_the_posterior_curve_is_an_inverse_gamma_on_a_log_axis():
     curve = pictures.posterior(Spread(1.5, 8))
-    variance = np.array(curve.x) ** 2
+    variance = np.exp(curve.x) ** 2
     density = stats.invgamma.pdf(variance, 4, scale=4 * 1.5**2) * variance
     assert curve.y == approx(density / density.max(), rel=0.01)

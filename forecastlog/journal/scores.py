@@ -1,0 +1,43 @@
+"""Scoring a journal. Every command imports this file, so the work is imported on use."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from forecastlog.journal.file import JournalFile
+from forecastlog.records import EVERYTHING, Filters, Kind
+
+if TYPE_CHECKING:
+    from forecastlog.scoring.scorecard import By, Scorecard, Use
+
+
+class Scores(JournalFile):
+    def score(
+        self,
+        filters: Filters = EVERYTHING,
+        *,
+        level: float = 0.9,
+        use: Use = "last",
+        by: By | None = None,
+        kind: Kind | None = None,
+    ) -> Scorecard:
+        """Score each resolved prediction once, on its last forecast or its first.
+
+        `level` is that of every interval and verdict. `kind` leaves the other kinds out.
+        """
+        from forecastlog.journal.scorecards import Record
+
+        with self.read() as db:
+            record = Record.read(db, filters, by, kind)
+        return record.score(level, use)
+
+    def correction(self) -> tuple[float, float] | None:
+        """The shift b and scale k in z that the numeric record calls for, once it shows a fault."""
+        with self.read() as db:
+            # Asking first spares a new journal the time that numpy takes to load.
+            if not db.value(
+                "SELECT 1 FROM predictions WHERE kind = 'numeric' AND status = 'resolved'"
+            ):
+                return None
+        numeric = self.score(kind="numeric").numeric
+        return numeric.calibration.correction if numeric else None
