@@ -40,6 +40,10 @@ class Binary(BaseBelief):
     def __str__(self) -> str:
         return format_probability(self.probability)
 
+    def chances(self) -> dict[str, float]:
+        """The probability of each outcome, by its name."""
+        return {"yes": self.chance_of(True), "no": self.chance_of(False)}
+
     def chance_of(self, outcome: Outcome) -> float:
         """The probability that this belief gave to the outcome."""
         return self.probability if outcome else 1 - self.probability

@@ -52,6 +52,10 @@ class Choice(BaseBelief):
         limits.check_limit(len(text), limits.BELIEF_LENGTH, "characters in a belief")
         return text
 
+    def chances(self) -> dict[str, float]:
+        """The probability of each outcome, by its label."""
+        return dict(zip(self.labels, self.probabilities, strict=True))
+
     def chance_of(self, outcome: Outcome) -> float:
         """The probability that this belief gave to the label, in any case."""
         return self.probabilities[self.labels.index(find_label(str(outcome), self.labels))]

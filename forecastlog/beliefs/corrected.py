@@ -23,7 +23,8 @@ class Corrected(NumericBelief):
 
     def __init__(self, base: NumericBelief, shift: float, scale: float) -> None:
         if isinstance(base, Corrected):
-            base, shift, scale = base.base, base.shift + base.scale * shift, base.scale * scale
+            shift, scale = base.shift + base.scale * shift, base.scale * scale
+            base = base.base
         if not (0 < scale < inf and isfinite(shift)):
             raise ForecastlogError(
                 "A belief widens by a factor above zero, as in 3000 x2 widen 1.5."
@@ -79,6 +80,6 @@ class Corrected(NumericBelief):
 
     def rounded(self) -> NumericBelief:
         shift = round(self.shift, 2 if self.scale > 0.1 else 15)
-        base, scale = self.base.rounded(), round_to_digits(self.scale, 2)
+        base, scale = self.base.rounded(), round_to_digits(self.scale, 3 if self.scale > 1 else 2)
         restated = base._restated(shift, scale) if base.measure == "date" else None
         return restated.rounded() if restated else base.corrected(shift, scale)

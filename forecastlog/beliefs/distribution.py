@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from math import inf, isfinite, log
 
 from forecastlog.beliefs import gaussian
+from forecastlog.beliefs.catalogue import parameter_names
 from forecastlog.beliefs.floats import finite, standardise
-from forecastlog.beliefs.laws import law, parameter_names
+from forecastlog.beliefs.laws import law
 from forecastlog.beliefs.measures import MEASURES, Measure
 from forecastlog.beliefs.numeric import NumericBelief
 from forecastlog.errors import ForecastlogError
@@ -62,7 +63,7 @@ class Distribution(NumericBelief):
         return self._law.impossible(self._standard(x))
 
     def _z(self, x: float) -> float:
-        return self._law.z(self._standard(x))
+        return self._zs([x])[0]
 
     def _z_below(self, x: float) -> float:
         return self._z(x - 1 if self.discrete and x % 1 == 0 else x)

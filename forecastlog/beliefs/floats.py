@@ -32,8 +32,9 @@ def round_beside(x: float, spread: float) -> float:
     """
     if x == 0 or spread == 0:
         return x
-    digits = floor(log10(abs(x))) - floor(log10(spread)) + 2
+    decimals = 1 - floor(log10(spread))
+    digits = floor(log10(abs(x))) + 1 + decimals
     if digits < 1:
-        return 0.0
+        return round(x, decimals)
     short = round_to_digits(x, 3)
     return short if short == round_to_digits(x, 12) and digits < 12 else round_to_digits(x, digits)

@@ -2,8 +2,8 @@
 
 from difflib import get_close_matches
 
+from forecastlog.beliefs.catalogue import FAMILIES, parameter_names
 from forecastlog.beliefs.distribution import Distribution, Pert
-from forecastlog.beliefs.laws import FAMILIES, parameter_names
 from forecastlog.beliefs.measures import MEASURES, Measure, read_spread, read_values
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.text.numbers import parse_hundredths, parse_number

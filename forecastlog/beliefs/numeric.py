@@ -14,6 +14,7 @@ from forecastlog.beliefs.floats import finite, finite_exp
 from forecastlog.beliefs.measures import MEASURES, Measure
 from forecastlog.errors import ForecastlogError
 from forecastlog.records import Outcome
+from forecastlog.text.numbers import parse_number
 
 IMPOSSIBLE_Z = 8.0
 
@@ -175,6 +176,12 @@ class NumericBelief(BaseBelief):
 
     def parse_outcome(self, text: str) -> float:
         return MEASURES[self.measure].read(text)
+
+    def parse_threshold(self, threshold: float | str) -> float:
+        """Read a value to compare the belief with. Unlike an outcome, a date looks forward."""
+        if isinstance(threshold, str):
+            return MEASURES[self.measure].read(threshold, forward=True)
+        return parse_number(str(threshold))
 
     def format_outcome(self, outcome: Outcome) -> str:
         return MEASURES[self.measure].write(float(outcome), self._magnitude())

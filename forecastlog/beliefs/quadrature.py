@@ -7,7 +7,7 @@ from forecastlog.beliefs import gaussian
 from forecastlog.beliefs.floats import finite
 from forecastlog.beliefs.numeric import NumericBelief
 
-_REACH = 7
+_REACH = 6
 _MOST_STEPS = 2_000
 
 # The five-point Gauss-Legendre rule on -1 to 1, as (node, weight).
@@ -37,7 +37,7 @@ def _over_steps(belief: NumericBelief, x: float, first: float, last: float) -> f
 
 
 def _over_z(belief: NumericBelief, x: float) -> float:
-    """2∫([q(z) > x] - Φ(-z))(q(z) - x)φ(z) dz, where q is `at_z`, over ±7σ.
+    """2∫([q(z) > x] - Φ(-z))(q(z) - x)φ(z) dz, where q is `at_z`, over ±6σ.
 
     In z the integrand is smooth and falls off fast whatever the family, so a fixed rule will do.
     """

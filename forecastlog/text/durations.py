@@ -72,9 +72,11 @@ def format_duration(length: float, base: str = "s") -> str:
     >>> format_duration(10800), format_duration(2700), format_duration(21, "d")
     ('3h', '45min', '3w')
     """
-    texts = []
+    costs = {}
     for unit in SECONDS:
         count = length if unit == base else _convert(length, base, unit)
         if unit == base or (abs(count) >= 1 and _convert(count, unit, base) == length):
-            texts.append(format_number(count) + unit)
-    return min(texts, key=len)
+            text = format_number(count) + unit
+            # '330s' is shorter than '5.5min', but nobody says it.
+            costs[text] = len(text) + 3 * (abs(count) >= 120 and unit != "d")
+    return min(costs, key=costs.__getitem__)

@@ -8,8 +8,16 @@ from forecastlog.errors import ForecastlogError, quoted
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
 _SUFFIXED = r"([-+]?[\d,_.]+) ?([A-Za-z]*)"
 _POWERS = {
-    "": 0, "k": 3, "thousand": 3, "mn": 6, "million": 6,
-    "b": 9, "bn": 9, "billion": 9, "tn": 12, "trillion": 12,
+    "": 0,
+    "k": 3,
+    "thousand": 3,
+    "mn": 6,
+    "million": 6,
+    "b": 9,
+    "bn": 9,
+    "billion": 9,
+    "tn": 12,
+    "trillion": 12,
 }
 
 

@@ -1,0 +1,112 @@
+"""What a numeric belief implies: its intervals, its chances, and its narrower and wider kin."""
+
+from typing import NamedTuple
+
+from forecastlog.beliefs import gaussian
+from forecastlog.beliefs.interval import Interval
+from forecastlog.beliefs.lognormal import LogNormal
+from forecastlog.beliefs.numeric import NumericBelief, half_width
+from forecastlog.errors import ForecastlogError
+
+# By the 68-95-99.7 rule, those three names stand for exactly one, two and three σ.
+_BANDS = {"50%": half_width(0.5), "68%": 1.0, "95%": 2.0, "99.7%": 3.0}
+# Around σ = 3 these give 2, 3, 4 and 5.
+_WIDTHS = (2 / 3, 1, 4 / 3, 5 / 3)
+_MUCH_BELOW_ZERO = 0.01
+
+
+class Band(NamedTuple):
+    """A central interval. `level` is the exact share that its `name` rounds."""
+
+    name: str
+    level: float
+    low: float
+    high: float
+
+
+class Implications(NamedTuple):
+    """A belief's intervals, and its chance beyond each threshold that was asked about."""
+
+    belief: NumericBelief
+    bands: tuple[Band, ...]
+    chance_above: float | None
+    chance_below: float | None
+
+
+class BelowZero(NamedTuple):
+    """The mass that a positive-looking belief has below zero, and a log belief that has none."""
+
+    chance: float
+    instead: NumericBelief
+
+
+class Exploration(NamedTuple):
+    """`widths` holds the stated belief among others like it, narrowest first."""
+
+    stated: Implications
+    above: float | None
+    below: float | None
+    chance_between: float | None
+    widths: tuple[Implications, ...]
+    below_zero: BelowZero | None
+    corrected: Implications | None
+
+
+def explore(
+    belief: NumericBelief,
+    above: float | None = None,
+    below: float | None = None,
+    corrected: NumericBelief | None = None,
+) -> Exploration:
+    """Work out what a belief commits its holder to, and the same for a `corrected` one.
+
+    >>> from forecastlog.beliefs import Normal
+    >>> found = explore(Normal(54, 3), above=50)
+    >>> round(found.stated.chance_above, 3), [str(each.belief) for each in found.widths]
+    (0.909, ['54 ± 2', '54 ± 3', '54 ± 4', '54 ± 5'])
+    """
+
+    def implications(each: NumericBelief) -> Implications:
+        return Implications(
+            each,
+            bands(each),
+            None if above is None else each.chance_above(above),
+            None if below is None else each.chance_below(below),
+        )
+
+    stated = implications(belief)
+    between = None
+    if above is not None and below is not None and above < below:
+        between = max(belief.chance_below(below) - belief.cdf(above), 0.0)
+    widths = tuple(
+        stated if width == 1 else implications(belief.corrected(0, width).rounded())
+        for width in _WIDTHS
+    )
+    by_record = None if corrected is None else implications(corrected)
+    return Exploration(stated, above, below, between, widths, below_zero(belief), by_record)
+
+
+def bands(belief: NumericBelief) -> tuple[Band, ...]:
+    """The 50%, 68%, 95% and 99.7% intervals."""
+    return tuple(
+        Band(name, 1 - 2 * gaussian.cdf(-z), belief.at_z(z), belief.at_z(-z))
+        for name, z in _BANDS.items()
+    )
+
+
+def below_zero(belief: NumericBelief) -> BelowZero | None:
+    """Notice a belief with a positive median and 1% or more of its mass below zero.
+
+    The log belief keeps the ends of an interval, or else the median and the value one σ above it.
+    """
+    chance, median = belief.chance_below(0), belief.at_z(0)
+    if belief.measure == "date" or median <= 0 or chance < _MUCH_BELOW_ZERO:
+        return None
+    try:
+        if isinstance(belief, Interval) and belief.low > 0:
+            ends = Interval(belief.low, belief.high, belief.level, True, belief.measure)
+            return BelowZero(chance, ends)
+        instead = LogNormal(median, belief.at_z(-1) / median, belief.measure)
+        return BelowZero(chance, instead.rounded())
+    except ForecastlogError:  # no factor can say it
+        return None

@@ -1,0 +1,135 @@
+"""What a belief implies, for people and as JSON."""
+
+from collections.abc import Iterator
+from math import floor, log10
+
+from forecastlog.beliefs import Binary, Choice, NumericBelief
+from forecastlog.beliefs.exploration import Band, Exploration, Implications
+from forecastlog.text.numbers import format_number
+from forecastlog.views.table import table
+from forecastlog.views.terminal import bold, width
+
+_LONGEST_LABEL = 24
+
+
+def explored(found: Exploration) -> str:
+    """The answer to what was asked, the intervals, the table of widths, then any advice."""
+    belief = found.stated.belief
+    parts = [
+        "\n".join([bold(str(belief)), *_answers(found), _intervals(found.stated)]),
+        "Narrower and wider:\n" + widths_table(found),
+    ]
+    if found.below_zero:
+        parts.append(
+            f"It puts {_percent(found.below_zero.chance)} below zero. "
+            f"If that cannot happen, try {found.below_zero.instead}."
+        )
+    if found.corrected:
+        headline = f"Going by your record: {bold(str(found.corrected.belief))}"
+        lines = [headline, *_chances_beyond(found, found.corrected), _intervals(found.corrected)]
+        parts.append("\n".join(lines))
+    return "\n\n".join(parts)
+
+
+def widths_table(found: Exploration) -> str:
+    """One row for each of `found.widths`, with the stated belief marked."""
+    thresholds = [heading for heading, _ in _beyond(found, found.stated)]
+    rows = [["", "Belief", *(band.name for band in found.stated.bands[1:]), *thresholds]]
+    for each in found.widths:
+        spans = [_span(each.belief, band) for band in each.bands[1:]]
+        beyond = [_percent(chance) for _, chance in _beyond(found, each)]
+        rows.append([">" if each is found.stated else "", _label(each, found), *spans, *beyond])
+    # A date cut in half says nothing, so a narrow terminal loses the widest intervals instead.
+    room = width()
+    for column in (4, 3):
+        if room and sum(max(map(len, cells)) + 2 for cells in zip(*rows, strict=True)) - 2 > room:
+            rows = [row[:column] + row[column + 1 :] for row in rows]
+    count = len(rows[0])
+    return table(rows[0], rows[1:], right=range(count - len(thresholds), count))
+
+
+def chances(belief: Binary | Choice) -> str:
+    """Each outcome's chance, also as a frequency, which is easier to check against experience."""
+    rows = [
+        (
+            label,
+            _percent(chance),
+            f"1 time in {format_number(1 / chance, 3)}" if chance else "never",
+        )
+        for label, chance in belief.chances().items()
+    ]
+    return table((), rows, right={1})
+
+
+def exploration_document(found: Exploration) -> dict[str, object]:
+    below_zero = found.below_zero
+    return {
+        "kind": "numeric",
+        "measure": found.stated.belief.measure,
+        **_document(found.stated),
+        "above": found.above,
+        "below": found.below,
+        "chance_between": found.chance_between,
+        "widths": [_document(each) for each in found.widths],
+        "below_zero": below_zero and {"chance": below_zero.chance, "try": str(below_zero.instead)},
+        "corrected": found.corrected and _document(found.corrected),
+    }
+
+
+def chances_document(belief: Binary | Choice) -> dict[str, object]:
+    return {"kind": belief.kind, "belief": str(belief), "chances": belief.chances()}
+
+
+def _document(each: Implications) -> dict[str, object]:
+    return {
+        "belief": str(each.belief),
+        "intervals": [band._asdict() for band in each.bands],
+        "chance_above": each.chance_above,
+        "chance_below": each.chance_below,
+    }
+
+
+def _answers(found: Exploration) -> Iterator[str]:
+    yield from _chances_beyond(found, found.stated)
+    if found.chance_between is not None:
+        yield f"Between the two: {_percent(found.chance_between)}"
+
+
+def _chances_beyond(found: Exploration, each: Implications) -> list[str]:
+    return [f"{heading}: {_percent(chance)}" for heading, chance in _beyond(found, each)]
+
+
+def _beyond(found: Exploration, each: Implications) -> Iterator[tuple[str, float]]:
+    belief = found.stated.belief
+    words = ("After", "Before") if belief.measure == "date" else ("Above", "Below")
+    sides = zip((found.above, found.below), (each.chance_above, each.chance_below), strict=True)
+    for word, (threshold, chance) in zip(words, sides, strict=True):
+        if threshold is not None and chance is not None:
+            yield f"{word} {belief.format_outcome(threshold)}", chance
+
+
+def _intervals(each: Implications) -> str:
+    return "\n".join(f"{band.name:>7}  {_span(each.belief, band)}" for band in each.bands)
+
+
+def _span(belief: NumericBelief, band: Band) -> str:
+    return f"{belief.format_value(band.low)} to {belief.format_value(band.high)}"
+
+
+def _label(each: Implications, found: Exploration) -> str:
+    """The belief, or where that is long, what to add to the stated one."""
+    text, stated = str(each.belief), str(found.stated.belief)
+    if max(len(str(other.belief)) for other in found.widths) <= _LONGEST_LABEL:
+        return text
+    return text.removeprefix(stated).strip() or "as stated"
+
+
+def _percent(chance: float) -> str:
+    """With enough decimals to tell a near certainty from a certainty."""
+    tail = min(chance, 1 - chance)
+    if tail == 0:
+        return f"{chance:.0%}"
+    if tail < 1e-6:
+        return "<0.0001%" if chance < 0.5 else ">99.9999%"
+    decimals = max(1, -1 - floor(log10(tail)))
+    return format_number(round(100 * chance, decimals)) + "%"
