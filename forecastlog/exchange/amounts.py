@@ -21,9 +21,10 @@ _PARTS = re.compile(
 )
 _DIGITS: dict[DecimalMark, re.Pattern[str]] = {
     "point": re.compile(
-        r"(\d*|[1-9]\d{0,2}(?:[,' _]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?", re.ASCII
+        r"(?P<whole>\d*|[1-9]\d{0,2}([,' _])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})"
+        r"(?:\.(?P<part>\d*))?"
     ),
-    "comma": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' _]\d{3})+)(?:,(\d+))?", re.ASCII),
+    "comma": re.compile(r"(?P<whole>\d*|[1-9]\d{0,2}([.' _])\d{3}(?:\2\d{3})*)(?:,(?P<part>\d+))?"),
 }
 
 
@@ -55,13 +56,13 @@ def amount(cell: Cell, mark: DecimalMark) -> Amount:
         return cell_text(cell)
     sign, digits, exponent, unit = parts
     found = _DIGITS[mark].fullmatch(digits)
-    if not found or not (found[1] or found[2]):
+    if not found or not (found["whole"] or found["part"]):
         raise ForecastlogError(
             f"{quoted(cell)} is not a number in a column with a decimal {mark}, "
             f"such as {'1,234.5' if mark == 'point' else '1.234,5'}."
         )
-    whole = "".join(filter(str.isdigit, found[1])) or "0"
-    text = f"{sign}{whole}{'.' + found[2] if found[2] else ''}{exponent}"
+    whole = "".join(filter(str.isdigit, found["whole"])) or "0"
+    text = f"{sign}{whole}{'.' + found['part'] if found['part'] else ''}{exponent}"
     return f"{text}{unit}" if unit else _finite(float(text), cell)
 
 
@@ -87,7 +88,7 @@ def _split(cell: str) -> tuple[str, str, str, str] | None:
         # Accountants write a loss in brackets, or with its sign last.
         text = re.sub(r"^\( ?(.*?) ?\)$|^(.*)-$", r"-\1\2", text)
         found = _PARTS.fullmatch(text)
-    return found.groups("") if found else None  # type: ignore[return-value]
+    return (found[1], found[2], found[3] or "", found[4]) if found else None
 
 
 def _marks(cells: Column) -> dict[Cell | None, DecimalMark | None]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from forecastlog.errors import UsageError, quoted
 
@@ -40,10 +41,11 @@ ROUNDS: Vocabulary = {**_BELIEF, "time": ("timestamp", "datetime", "date", "when
 _QUANTILE = re.compile(
     r"[pq](\d\d?(?:\.\d+)?)|(\d\d?(?:\.\d+)?) ?(?:%|(?:st|nd|rd|th) percentile)", re.ASCII
 )
-_PREFIXED = re.compile(r"([px])([_ ])\s*(\S.*)", re.IGNORECASE)
+_PREFIXED = re.compile(r"([px])([_ ])\s*(\S.*)", re.IGNORECASE | re.DOTALL)
 _ASIDE = re.compile(r"\([^()]*\)$|\[[^\[\]]*\]$|(?<=[^\d ]) ?%$|[?:*]+$")
 
 
+@lru_cache(maxsize=1024)
 def plain(header: str) -> str:
     """The header without its letter case, underscores and any aside.
 
@@ -73,7 +75,7 @@ def match(
             found[field] = free[name]
     if "belief" in vocabulary:
         for place in sorted(set(range(len(headers))) - set(found.values())):
-            family = _family(headers[place], vocabulary)
+            family = headers[place] and _family(headers[place], vocabulary)
             if family and family not in columns:
                 found.setdefault(family, place)
         _read_in_context(found, names, free.get("median"), columns)
@@ -122,7 +124,7 @@ def _family(header: str, vocabulary: Vocabulary) -> str | None:
     if found := _QUANTILE.fullmatch(name):
         level = float(found[1] or found[2])
         return f"p{level * 100 if name.startswith('q0.') else level:.10f}".rstrip("0").rstrip(".")
-    found = _PREFIXED.fullmatch(unicodedata.normalize("NFC", header.strip()))
+    found = _PREFIXED.fullmatch(header.strip())
     if not found or (found[1] in "xX" and "time" not in vocabulary):
         return None
     prefix, gap, rest = found.groups()

@@ -1,5 +1,6 @@
 """Finding the table in a file: its sheet, its separator and its header row."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -87,8 +88,9 @@ def _check(
                 present,
             )
     names = [name.strip().casefold() for name in found.names]
+    counts = Counter(names)
     for place in found.fields.values():
-        if names.count(names[place]) > 1:
+        if counts[names[place]] > 1:
             raise ForecastlogError(
                 f"Two columns are headed {quoted(found.names[place].strip())}. Rename one."
             )

@@ -1,6 +1,5 @@
 """A table with one prediction to a row: reading any, and writing ours."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -18,7 +17,6 @@ from forecastlog.exchange.table import Table
 from forecastlog.exchange.writing import outcome_cell, time_cell
 from forecastlog.records import Prediction, PredictionRow
 
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _HEADER = "id question belief unit status outcome created due resolved tags name note"
 
 
@@ -33,7 +31,7 @@ def read(sheets: Sequence[Sheet], hints: Hints) -> Reading[PredictionRow]:
                 f"Columns not used: {', '.join(table.unused())}",
             ],
         )
-    ids = _ids(table)
+    ids = table.exported_ids()
     # Our own export comes back as it was typed. In other files, an accent has one spelling.
     tidy = (lambda texts: texts) if any(ids) else _composed
     columns = zip(
@@ -100,15 +98,6 @@ def write(predictions: Iterable[Prediction]) -> Iterator[bytes]:
         for each in predictions
     )
     return delimited.write(chain([_HEADER.split()], rows))
-
-
-def _ids(table: Table) -> list[str | None]:
-    """Only an id of ours counts: another file's row numbers would match unrelated predictions."""
-    ids = [str(cell).lower() if cell else "" for cell in table.peek("id")]
-    ours = [uuid if uuid and _UUID.fullmatch(uuid) else None for uuid in ids]
-    if any(ours):
-        table.column("id")
-    return ours
 
 
 def _composed(texts: Sequence[str | None]) -> Sequence[str | None]:

@@ -1,9 +1,11 @@
 """The beliefs of a table, from whichever columns each row fills."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from math import fsum
 from typing import Any
 
+from forecastlog import limits
 from forecastlog.beliefs import (
     Belief,
     Binary,
@@ -18,7 +20,7 @@ from forecastlog.beliefs import (
 )
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.exchange.amounts import Amount, amounts, is_amount
-from forecastlog.exchange.cells import cell_text
+from forecastlog.exchange.cells import Cell, cell_text
 from forecastlog.exchange.chances import as_written, chances, from_percent
 from forecastlog.exchange.headers import quantile_level
 from forecastlog.exchange.outcomes import yes_no
@@ -28,6 +30,7 @@ Beliefs = list[Belief | None]
 # The field that stands for a form in messages, and each row's belief in that form.
 Form = tuple[str, Beliefs]
 
+_MOST_QUANTILES = 200
 _SPREADS = ("sigma", "sigma_up", "sigma_down", "factor")
 
 
@@ -63,17 +66,24 @@ def _written_out(table: Table) -> Iterator[Form]:
         return
     cells = table.column("belief")
     bare = {cell for cell in set(cells) if cell is not None and is_amount(cell)}
-    # A spreadsheet turns 70% into 0.7. A yes or no beside it shows that it is no best guess.
-    pairs = zip(cells, table.peek("outcome"), table.peek("id"), strict=True)
-    if not any(
-        cell in bare and (uuid or (isinstance(outcome, str) and yes_no(outcome) is not None))
-        for cell, outcome, uuid in pairs
-    ):
+    if bare and not _are_chances(table, bare):
         bare = {cell for cell in bare if str(cell).endswith("%")}
     stated = chances(table, "belief", [cell if cell in bare else None for cell in cells])
     texts = [None if cell is None or cell in bare else cell_text(cell) for cell in cells]
     yield "belief", table.read("belief", Binary, stated)
     yield "belief", table.read("belief", parse_belief, texts)
+
+
+def _are_chances(table: Table, bare: set[Cell]) -> bool:
+    """A spreadsheet turns 70% into 0.7, which only its neighbours can tell from a best guess."""
+    if any(table.exported_ids()):
+        return True
+    pairs = zip(table.peek("belief"), table.peek("outcome"), strict=True)
+    outcomes = {outcome for cell, outcome in pairs if cell in bare and outcome is not None}
+    if any(yes_no(outcome) is not None and not is_amount(outcome) for outcome in outcomes):
+        return True
+    fractions = all(re.fullmatch(r"0?[.,]\d+|[01]|1[.,]0+", cell_text(cell)) for cell in bare)
+    return fractions and bool(outcomes) and None not in map(yes_no, filter(is_amount, outcomes))
 
 
 def _probability(table: Table) -> Iterator[Form]:
@@ -127,11 +137,13 @@ def _quantiles(table: Table) -> Iterator[Form]:
     levels = sorted((level, field) for field in table.fields if (level := quantile_level(field)))
     if len(levels) < 2:
         return
+    limits.check_limit(len(levels), _MOST_QUANTILES, "columns of quantiles")
     shares = [from_percent(level) for level, _ in levels]
 
     def build(*values: Amount | None) -> Belief:
-        if all(isinstance(value, float) for value in values):
-            return Quantiles(tuple(zip(shares, values, strict=True)))  # type: ignore[arg-type]
+        plain = [value for value in values if isinstance(value, float)]
+        if len(plain) == len(shares):
+            return Quantiles(zip(shares, plain, strict=True))
         given = zip(levels, values, strict=True)
         return parse_belief(" ".join(f"{p}={_text(v)}" for (_, p), v in given if v is not None))
 
@@ -142,6 +154,7 @@ def _classes(table: Table) -> Iterator[Form]:
     labels = class_labels(table)
     if not labels:
         return
+    limits.check_limit(len(labels), limits.CLASSES, "classes")
 
     def build(*cells: tuple[float, bool] | None) -> Belief:
         given = {label: cell for label, cell in zip(labels, cells, strict=True) if cell}

@@ -99,7 +99,7 @@ def _shape(table: Table, stated: Beliefs) -> Shape:
         sorts[_sort(cell)] += count
     # A few words among many numbers or yeses are slips, not the classes of a choice.
     if sorts["label"] >= max(sorts["answer"] + sorts["bit"] + sorts["number"], 1):
-        return Shape("choice", _distinct(cell_text(cell) for cell in cells if not verdict_in(cell)))
+        return Shape("choice", _distinct(map(cell_text, cells)))
     return Shape("numeric" if sorts["number"] > sorts["answer"] else "binary")
 
 

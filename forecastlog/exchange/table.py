@@ -1,5 +1,6 @@
 """A table whose header has been found: its columns by field, and the rows that went wrong."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -15,6 +16,7 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 Column = Sequence[Cell | None]
 
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _TOTALS = {"total", "totals", "grand total", "sum", "average"}
 
 
@@ -50,7 +52,7 @@ class Table:
             return [None] * len(self.lines)
         place = self.fields[field]
         if place not in self._columns:
-            cells = (row[place] for row in self._rows)
+            cells = self._cells(place)
             trimmed = (cell.strip() if isinstance(cell, str) else cell for cell in cells)
             self._columns[place] = [None if cell in MISSING else cell for cell in trimmed]
         return self._columns[place]
@@ -64,7 +66,14 @@ class Table:
             return [""] * len(self.lines)
         place = self.fields[field]
         self._used.add(place)
-        return [cell_text(row[place]).strip() for row in self._rows]
+        return [cell_text(cell).strip() for cell in self._cells(place)]
+
+    def exported_ids(self) -> list[str | None]:
+        """Only ids of our form count: another file's row numbers would match unrelated rows."""
+        ids = [c if isinstance(c, str) and _UUID.fullmatch(c) else None for c in self.peek("id")]
+        if any(ids):
+            self._used.add(self.fields["id"])
+        return ids
 
     def read(
         self, field: str, parse: Callable[[Key], Value], cells: Sequence[Key | None]
@@ -100,14 +109,20 @@ class Table:
 
     def unused(self) -> list[str]:
         """The columns that nothing has read, but for those with neither a header nor a value."""
+        present = {place for place, header in enumerate(self._headers) if header}
+        if len(present) < len(self._headers):
+            present.update(at for row in self._rows for at, cell in enumerate(row) if cell != "")
         return [
             header or f"column {place + 1}"
             for place, header in enumerate(self._headers)
-            if place not in self._used and (header or _filled(row[place] for row in self._rows))
+            if place in present and place not in self._used
         ]
 
+    def _cells(self, place: int) -> list[Cell]:
+        return [row[place] if place < len(row) else "" for row in self._rows]
+
     def _body(self, sheet: Sheet, start: int) -> list[Sequence[Cell]]:
-        rows, width = [], len(self._headers)
+        rows = []
         for line, row in sheet.rows():
             if line <= start:
                 continue
@@ -115,12 +130,12 @@ class Table:
                 self._broken.append(LeftOut(line, row))
             elif _filled(row) and row[0] != "```":
                 self.lines.append(line)
-                rows.append(row if len(row) >= width else [*row, *[""] * (width - len(row))])
+                rows.append(row)
         return rows
 
     def _drop_totals(self) -> None:
         first = next((place for place, header in enumerate(self._headers) if header), 0)
-        if len(self._rows) > 1 and headers.plain(str(self._rows[-1][first])) in _TOTALS:
+        if len(self._rows) > 1 and headers.plain(str(self._cells(first)[-1])) in _TOTALS:
             self._rows.pop()
             self.left_out.append(LeftOut(self.lines.pop(), "A row of totals."))
 
@@ -130,7 +145,7 @@ class Table:
         if max(widths, default=0) > width:
             usual = widths.most_common(1)[0][0] if len(self._rows) > 1 else width
             for row, cells in enumerate(self._rows):
-                if len(cells) > usual or _filled(cells[width:]):
+                if len(cells) > max(usual, width) or _filled(cells[width:]):
                     self.refuse(
                         row,
                         f"{len(cells)} cells under {width} headers. "

@@ -46,17 +46,23 @@ def _check_extent(part: bytes) -> None:
     allowed = _FREE_CELLS + _CELLS_PER_BYTE * len(part)
     if any(int(count) > allowed for count in _STRINGS.findall(part)):
         raise ForecastlogError("The workbook claims more text than it holds. Save it again.")
-    if b"sheetData" not in part:
+    if b"sheetData" not in part or _extent(part)[0] <= allowed:
         return
     # Cells that are formatted but empty cost nothing, and Excel leaves many.
-    part = re.sub(rb"<(?:c|row)\s[^<>]*/>", b"", part)
-    last = max(set(_COLUMN.findall(part)), key=_number, default=b"A")
-    rows = max(map(int, set(_ROW.findall(part))), default=0)
-    if rows * _number(last) > allowed:
+    part = re.sub(rb"<c\s[^<>]*/>", b"", part)
+    cells, corner = _extent(re.sub(rb"<row\s[^<>]*(?:/>|></row>)", b"", part))
+    if cells > allowed:
         raise ForecastlogError(
-            f"A sheet is nearly empty but reaches to column {last[:7].decode()} and row {rows:,}. "
+            f"A sheet is nearly empty but reaches to {corner}. "
             "Delete the stray cells, or save the table as CSV."
         )
+
+
+def _extent(part: bytes) -> tuple[int, str]:
+    """How many cells a sheet spans, and its far corner."""
+    column = max(set(_COLUMN.findall(part)), key=_number, default=b"A")
+    row = max(map(int, set(_ROW.findall(part))), default=0)
+    return row * _number(column), f"column {column[:7].decode()} and row {row:,}"
 
 
 def _number(column: bytes) -> int:

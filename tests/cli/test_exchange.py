@@ -1,0 +1,124 @@
+"""`fl import` and `fl export`, as they are typed."""
+
+import pytest
+
+from forecastlog import limits
+
+TABLE = "question,probability,outcome,mood\nA,0.7,yes,calm\nB,0.2,,calm\n"
+FAULTY = TABLE + "C,often,,\n,0.5,,\n" + "D" * 3000 + ",0.5,,\n"
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "bets.csv"
+    path.write_text(TABLE)
+    return path
+
+
+def test_the_report_says_what_was_added_and_what_was_already_there(fl, journal, table):
+    first = fl("import", table, "--tag", "old")
+    assert first.out == "Added 2 predictions and 1 outcome from bets.csv.\nColumns not used: mood\n"
+    assert "fl undo 1" in first.err
+    assert journal.get(2).tags == ("old",)
+    assert fl("import", table).out.startswith("Nothing new in bets.csv.\nAlready there: 2 pred")
+    table.write_text(TABLE.replace("0.2,", "0.2,no").replace("0.7", "0.9"))
+    later = fl("import", table).out
+    assert later.startswith("Added 1 outcome from")
+    assert "1 conflict:\n  line 2: the belief is 90%" in later
+
+
+def test_a_dry_run_reports_the_same_and_creates_nothing(fl, journal, table):
+    dry = fl("import", table, "--dry-run", "--json").json
+    assert fl("import", table, "--dry-run").out.startswith("Would add 2 predictions")
+    assert not journal.path.exists()
+    assert fl("import", table, "--json").json == dry | {"dry_run": False, "change": 1}
+
+
+def test_bad_rows_stop_the_whole_import_unless_they_are_skipped(fl, journal):
+    refused = fl("import", "-", stdin=FAULTY)
+    assert (refused.status, refused.out, journal.list(status=None)) == (1, "", [])
+    assert [line[:9] for line in refused.err.splitlines()[1:]] == [
+        f"  line {n}:" for n in (4, 5, 6)
+    ]
+    report = fl("import", "-", "--skip-invalid", "--json", stdin=FAULTY).json
+    assert report["added"]["predictions"] == 2
+    assert [row["line"] for row in report["left_out"]] == [4, 5, 6]
+
+
+def test_a_published_table_newest_first_with_ties(fl, journal):
+    games = "date,prob1,prob1_outcome\n2022-02-13,0.3,0\n2021-11-14,0.7,0.5\n2021-09-09,0.6,1\n"
+    command = "import - --stream nfl --column probability=prob1 --column outcome=prob1_outcome"
+    assert "line 3: prob1_outcome: '0.5'" in fl(*command.split(), stdin=games).err
+    assert "The stream nfl is yes/no." in fl(*command.split(), "--skip-invalid", stdin=games).out
+    assert [(r.stated, r.outcome) for r in journal.rounds("nfl")] == [("60%", True), ("30%", False)]
+
+
+def test_a_stream_keeps_its_kind_and_classes_from_file_to_file(fl, journal):
+    fl("import", "-", "--stream", "goals", "--numeric", stdin="outcome\n0\n1")
+    fl("import", "-", "--stream", "goals", "--append", stdin="outcome\n1")
+    assert repr([each.outcome for each in journal.rounds("goals")]) == "[0.0, 1.0, 1.0]"
+    fl("import", "-", "--stream", "sky", stdin="outcome\nsun\nrain")
+    longer = "outcome\nsun\nrain\nfog"
+    assert "line 4" in fl("import", "-", "--stream", "sky", stdin=longer).err
+    fl("import", "-", "--stream", "sky", "--classes", "sun,rain,fog", stdin=longer)
+    assert journal.stream("sky") == ("sky", "choice", ("sun", "rain", "fog"), 3)
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["--append", "--stream s --tag t", "--column outcome", "--user user-a", "--decimal dot"],
+)
+def test_options_that_do_not_fit_are_wrong_usage(fl, table, options):
+    assert fl("import", table, *options.split()).status == 2
+
+
+def test_a_missing_or_oversized_file_is_refused(fl, table, monkeypatch):
+    assert "cannot be read: No such file" in fl("import", table.with_name("none.csv")).err
+    monkeypatch.setattr(limits, "FILE_BYTES", 10)
+    assert "the limit is 10" in fl("import", table).err
+    assert "the limit is 10" in fl("import", "-", stdin=TABLE).err
+
+
+def test_control_characters_in_a_file_are_shown_as_text(fl):
+    shown = fl("import", "-", "--skip-invalid", stdin="question,prob,\x1b[2J\nQ,\x1b[31m,").out
+    assert "\x1b" not in shown
+    assert shown.count("\\x1b[") == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.CSV", b"\xef\xbb\xbfid,question"), ("a.ics", b"BEGIN:VCALENDAR"), ("a.txt", b"{")],
+)
+def test_export_goes_by_the_ending_and_is_private(fl, table, name, start):
+    fl("import", table)
+    target = table.with_name(name)
+    assert fl("export", target).status == 0
+    assert target.read_bytes().startswith(start)
+    assert target.stat().st_mode & 0o777 == 0o600
+
+
+def test_export_without_a_file_prints_and_takes_filters(fl, journal):
+    journal.predict("Kept", "70%", tags=["work"])
+    journal.predict("Private", "70%")
+    lines = fl("export", "--format", "csv", "--tag", "work").out.splitlines()
+    assert [line.split(",")[1] for line in lines] == ["question", "Kept"]
+
+
+def test_export_replaces_a_file_only_by_force_and_never_the_journal(fl, journal, table):
+    fl("import", table)
+    assert "--force" in fl("export", table).err
+    assert fl("export", table, "--force", "--stream", "unknown").status == 1
+    assert table.read_text() == TABLE
+    assert fl("export", table, "--force").status == 0
+    assert table.read_text() != TABLE
+    table.with_name("link").symlink_to(journal.path)
+    assert "journal itself" in fl("export", table.with_name("link"), "--force").err
+    assert fl("export", table.with_name("a.xlsx")).status == 2
+
+
+def test_an_export_piped_into_another_journal_is_merged(fl, journal, tmp_path):
+    journal.predict("Q", "70%")
+    other, exported = ("--journal", tmp_path / "other.db"), fl("export").out
+    assert fl(*other, "import", "-", stdin=exported).out.startswith("Added 1 prediction")
+    assert fl(*other, "list", "--json").json == fl("list", "--json").json
+    assert fl(*other, "import", "-", "--tag", "t", stdin=exported).status == 2

@@ -1,0 +1,130 @@
+"""Metaculus's ZIP. The files follow its `utils/csv_utils.py`, short rows and Python lists too."""
+
+import csv
+import io
+from datetime import UTC, date, datetime
+
+import pytest
+
+from forecastlog.errors import ForecastlogError
+from forecastlog.exchange.formats import read_predictions
+from forecastlog.exchange.reading import Hints
+
+QUESTION = (
+    "Question ID,Question URL,Question Title,Post ID,Categories,Label,Question Type,"
+    "MC Options (Current),MC Options (All),Scheduled Close Time,Actual Close Time,Resolution,"
+    "Resolution Known Time,Question Weight"
+)
+FORECAST = (
+    "Question ID,Forecaster ID,Forecaster Username,Start Time,End Time,Probability Yes,"
+    "Probability Yes Per Category,Probability Below Lower Bound,Probability Above Upper Bound,"
+    "5th Percentile,25th Percentile,Median,75th Percentile,95th Percentile,"
+    "Probability of Resolution,PDF at Resolution"
+)
+
+
+def at(day):
+    return datetime(2025, 3, day, 12, tzinfo=UTC)
+
+
+def question(kind, resolution=None, *, options=None, label=None):
+    known = at(20) if resolution else None
+    current = options and options[1:]
+    about = [1, "https://example.org/9/", "Title", 9, ["Economy & Business"], label, kind]
+    return [*about, current, options, at(25), known, resolution, known, 1.0]
+
+
+def forecast(day, yes=None, *, options=None, spread=(None,) * 7, by=(5, "user-a"), end=None):
+    return [1, *by, at(day), end, yes, options, *spread, None]
+
+
+def table(header, rows):
+    text = io.StringIO()
+    csv.writer(text).writerows([header.split(","), *rows])
+    return text.getvalue()
+
+
+@pytest.fixture
+def read(zipped):
+    def read(asked, *forecasts, more=(), **hints):
+        files = {"question_data.csv": table(QUESTION, [asked]), "README.md": "About"}
+        files["forecast_data.csv"] = table(FORECAST, forecasts)
+        return read_predictions(zipped(files | dict(more)), Hints(**hints))
+
+    return read
+
+
+def test_a_binary_question_with_the_users_comment_and_without_the_community(read):
+    comments = table(
+        "Post ID,Author Username,Comment Text", [[9, "user-a", "Why"], [9, "user-b", "No"]]
+    )
+    found = read(
+        question("binary", "yes", label="2025"),
+        forecast(5, 0.8),
+        forecast(1, 0.6, end=at(5)),
+        forecast(2, 0.1, by=(None, "recency_weighted")),
+        more={"comment_data.csv": comments},
+    )
+    (taken,) = found.rows
+    assert (taken.question, taken.belief, taken.created) == ("Title (2025)", "60%", at(1))
+    assert [(each.belief, each.made) for each in taken.updates] == [("80%", at(5))]
+    assert (taken.outcome, taken.resolved, taken.due) == (True, at(20), date(2025, 3, 25))
+    assert (taken.tags, taken.note) == (("Economy & Business",), "https://example.org/9/\n\nWhy")
+    assert found.remarks == ["Not taken: 1 forecast by others."]
+
+
+@pytest.mark.parametrize(
+    ("resolution", "status"), [(None, "open"), ("annulled", "void"), ("ambiguous", "void")]
+)
+def test_questions_without_an_outcome(read, resolution, status):
+    assert read(question("binary", resolution), forecast(1, 0.5)).rows[0].status == status
+
+
+def test_an_option_added_later_falls_under_the_catch_all(read):
+    asked = question("multiple_choice", "B", options=["A, Inc.", "B", "Other"])
+    early, late = forecast(1, options=[0.6, None, 0.4]), forecast(2, options=[0.5, 0.25, 0.25])
+    (taken,) = read(asked, early).rows
+    assert (taken.belief, taken.outcome) == ("A, Inc.=60% Other=40%", "Other")
+    found = read(asked, early, late)
+    assert (found.rows[0].belief, found.rows[0].outcome) == ("A, Inc.=50% B=25% Other=25%", "B")
+    assert found.remarks == ["line 2: not taken: 1 forecast made with other options."]
+
+
+def test_percentiles_beyond_the_range_are_dropped(read):
+    clipped = forecast(1, spread=(0.0, 0.3, 10.0, 40.0, 70.5, 100.0, 100.0))
+    (taken,) = read(question("numeric", "42.5"), clipped).rows
+    assert (taken.belief, taken.outcome) == ("p5=10 p25=40 p50=70.5", 42.5)
+    found = read(question("discrete"), forecast(1, spread=(0.0, 0.9, 90, 100, 100, 100, 100)))
+    assert "outside its range" in found.left_out[0].cause
+
+
+def test_a_date_question(read):
+    days = ("1970-01-02", "1970-01-05", "1970-01-05", "1970-01-05", "1970-01-20")
+    (taken,) = read(
+        question("date", "1970-01-11T08:00:00+00:00"), forecast(1, spread=(0, 0, *days))
+    ).rows
+    assert (taken.belief, taken.outcome) == ("p5=1970-01-02 p50=1970-01-05 p95=1970-01-20", 10)
+
+
+def test_what_is_not_carried_over_is_said(read):
+    withdrawn = forecast(1, spread=(0, 0.02, 1, 2, 3, 4, 5), end=at(3))
+    found = read(question("numeric", "above_upper_bound"), withdrawn)
+    assert (found.rows[0].status, found.rows[0].resolved) == ("open", None)
+    assert ["withdrawn" in found.remarks[0], "above the range" in found.remarks[1]] == [True, True]
+    assert (
+        "after its outcome" in read(question("binary", "no"), forecast(21, 0.01)).left_out[0].cause
+    )
+
+
+def test_whose_forecasts(read):
+    both = question("binary"), forecast(1, 0.5), forecast(1, 0.9, by=(6, "user-b"))
+    with pytest.raises(ForecastlogError, match="--user"):
+        read(*both)
+    assert read(*both, user="user-b").rows[0].belief == "90%"
+    with pytest.raises(ForecastlogError, match="only the community"):
+        read(question("binary"), forecast(1, 0.5, by=(None, "unweighted")))
+
+
+def test_one_file_of_the_download_points_to_the_zip():
+    with pytest.raises(ForecastlogError, match="whole ZIP"):
+        read_predictions(table(QUESTION, [question("binary")]).encode())

@@ -1,0 +1,76 @@
+"""xlsx workbooks, sound and unsound."""
+
+from datetime import date, datetime, timedelta
+
+import pytest
+
+from forecastlog import limits
+from forecastlog.errors import ForecastlogError
+from forecastlog.exchange.formats import read_predictions
+from forecastlog.exchange.reading import Hints
+
+SMALL = [["question", "probability"], ["Q", 0.5]]
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def test_typed_cells_keep_their_values_and_their_row_numbers(xlsx):
+    rows = [
+        [],
+        [None, "Bets of 2024"],
+        [None, "Question", "Probability", "Mu", "Sigma", "Outcome", "Created", "Due"],
+        [None, 2027, 0.7, None, None, True, datetime(2024, 3, 4, 9, 30), date(2024, 4, 3)],
+        [None, "Exact", None, 1.234, "0,5", 1.25, 45365, "14/03/2024"],
+        [None, "Long", None, timedelta(hours=3), "1h", timedelta(minutes=90)],
+        [None, "Broken", None, 1, "2", "#DIV/0!"],
+    ]
+    found = read_predictions(xlsx(Bets=rows))
+    assert [(r.line, r.question, r.belief, r.outcome, r.created, r.due) for r in found.rows] == [
+        (4, "2027", "70%", True, datetime(2024, 3, 4, 9, 30), date(2024, 4, 3)),
+        (5, "Exact", "1.234 ± 0.5", 1.25, datetime(2024, 3, 14), date(2024, 3, 14)),
+        (6, "Long", "3h ± 1h", 5400, None, None),
+    ]
+    assert [(line, "#DIV/0!" in cause) for line, cause in found.invalid] == [(7, True)]
+    assert found.unused == []
+
+
+def test_the_sheet_with_the_table_is_found_and_another_such_is_named(xlsx):
+    book = xlsx(Notes=[["Read me"]], Old=SMALL, New=[SMALL[0], ["Later", 0.1]])
+    found = read_predictions(book)
+    assert (found.rows[0].question, found.remarks) == (
+        "Q",
+        ["Sheet 'New' was not read. --sheet takes it."],
+    )
+    assert read_predictions(book, Hints(sheet="new")).rows[0].question == "Later"
+    with pytest.raises(ForecastlogError, match="It has 'Notes', 'Old', 'New'"):
+        read_predictions(book, Hints(sheet="Newer"))
+
+
+def test_a_stray_cell_far_away_is_refused_before_the_grid_is_laid_out(xlsx, zipped, unzipped):
+    parts = unzipped(xlsx(Sheet=SMALL))
+    stray = b'<row r="999999"><c r="CV999999"><v>1</v></c></row></sheetData>'
+    parts[SHEET] = parts[SHEET].replace(b"</sheetData>", stray)
+    with pytest.raises(ForecastlogError, match="column CV and row 999,999"):
+        read_predictions(zipped(parts))
+
+
+def test_a_huge_claimed_size_or_far_formatting_does_no_harm(xlsx, zipped, unzipped):
+    parts = unzipped(xlsx(Sheet=SMALL))
+    formatted = b'<row r="1048576"><c r="XFD1048576" s="0"/></row></sheetData>'
+    parts[SHEET] = (
+        parts[SHEET].replace(b"A1:B2", b"A1:XFD1048576").replace(b"</sheetData>", formatted)
+    )
+    assert len(read_predictions(zipped(parts)).rows) == 1
+
+
+def test_a_damaged_sheet_is_refused(xlsx, zipped, unzipped):
+    parts = unzipped(xlsx(Sheet=SMALL))
+    parts[SHEET] = parts[SHEET][:-60].replace(b"</c>", b"</x>")
+    with pytest.raises(ForecastlogError, match="damaged"):
+        read_predictions(zipped(parts))
+
+
+def test_sizes_past_the_limits_are_refused(zipped, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 1_000)
+    bomb = zipped({"xl/workbook.xml": bytes(600), "more": bytes(600)})
+    with pytest.raises(ForecastlogError, match="once unpacked: 1,200, and the limit is 1,000"):
+        read_predictions(bomb)
