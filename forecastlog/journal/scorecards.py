@@ -81,7 +81,9 @@ class Record:
         if not updated:
             return None
         scores = Kinds.of({k: cases for k, cases in self._on(other).items() if k in updated}, level)
-        weighted = {kind: self._time_weighted(kind, level) for kind in updated if kind != "numeric"}
+        weighted: dict[Kind, float] = {
+            kind: self._time_weighted(kind, level) for kind in updated if kind != "numeric"
+        }
         return Updating(dict(updated), other, scores, weighted)
 
     def _time_weighted(self, kind: Kind, level: float) -> float:

@@ -1,6 +1,7 @@
 """How far each numeric outcome fell from its forecast, in z."""
 
 import math
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -39,7 +40,8 @@ class Misses:
         """The |z| past which a miss is wild: 4, or 4 robust standard deviations if that is more."""
         if len(self.z) < FEW:
             return WILD
-        return WILD * max(1.0, float(np.median(np.abs(self.z) / 2)) * 2 / _MEDIAN_MISS)
+        median = 2 * float(np.median(np.abs(self.z) / 2))  # halved, or two huge ones overflow
+        return min(WILD * max(1.0, median / _MEDIAN_MISS), sys.float_info.max)
 
     @cached_property
     def wild(self) -> Flags:

@@ -87,7 +87,7 @@ def calibration_of(misses: Misses, level: float) -> Calibration:
     textbook = Spread(root_mean_square(misses.z), n)
     limited = Spread.of(misses.limited(misses.z))
     widen_by = limited.estimate
-    mean_z = float(np.sum(misses.limited(misses.centres()) / n))
+    mean_z = _mean(misses.limited(misses.centres()))
     log_bias = _log_bias_evidence(n, mean_z / max(1.0, widen_by))
     bias: Bias | None = ("high" if mean_z > 0 else "low") if suffices(log_bias, level) else None
     worst = misses.worst_first
@@ -150,6 +150,11 @@ def _log_evidence(n: int, spread: float) -> float:
 def _log_bias_evidence(n: int, mean: float) -> float:
     """The Bayes factor of a mean drawn from the unit normal against a mean of zero."""
     return (n * mean) ** 2 / (2 * (n + 1)) - math.log(n + 1) / 2
+
+
+def _mean(z: Floats) -> float:
+    scale = max(1.0, float(np.abs(z).max()))
+    return scale * float(np.mean(z / scale))
 
 
 def _spread_about(mean: float, about_zero: float) -> float:

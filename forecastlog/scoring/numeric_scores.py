@@ -19,6 +19,7 @@ from forecastlog.scoring.spread import Spread
 NumericCase = Case[NumericBelief, float]
 
 _DAY = 86_400
+_UNITS = {"percent": "%", "duration": "days", "date": "days"}
 
 
 class Miss(NamedTuple):
@@ -106,15 +107,10 @@ class NumericScores:
     def accuracy(self) -> list[Accuracy]:
         """The means for each unit, commonest first. Those with no unit may not agree."""
         by_unit = defaultdict(list)
-        for one in self.accuracies:
-            if one.unit:
-                by_unit[one.unit].append(one)
-        means = [
-            Accuracy(
-                unit, len(all_), _mean([a.crps for a in all_]), _mean([a.log_score for a in all_])
-            )
-            for unit, all_ in by_unit.items()
-        ]
+        for case in self.cases:
+            if unit := _unit(case):
+                by_unit[unit].append(_accuracy(case))
+        means = [_mean_accuracy(unit, each) for unit, each in by_unit.items()]
         return sorted(means, key=lambda mean: -mean.n)
 
     def _at(self, positions: Iterable[int]) -> list[Miss]:
@@ -137,13 +133,21 @@ def _misses(cases: Sequence[NumericCase]) -> Misses:
     return misses
 
 
+def _unit(case: NumericCase) -> str | None:
+    return _UNITS.get(case.belief.measure, case.unit)
+
+
+def _mean_accuracy(unit: str, each: list[Accuracy]) -> Accuracy:
+    crps, log_score = _mean([one.crps for one in each]), _mean([one.log_score for one in each])
+    return Accuracy(unit, len(each), crps, log_score)
+
+
 def _accuracy(case: NumericCase) -> Accuracy:
     belief = case.belief
     crps, log_score = belief.crps(case.outcome), belief.log_score(case.outcome)
-    unit = {"percent": "%", "duration": "days", "date": "days"}.get(belief.measure, case.unit)
     if belief.measure == "duration":
         crps, log_score = crps / _DAY, log_score - math.log(_DAY)
-    return Accuracy(unit, 1, _finite(crps), _finite(log_score))
+    return Accuracy(_unit(case), 1, _finite(crps), _finite(log_score))
 
 
 def _finite(value: float) -> float | None:

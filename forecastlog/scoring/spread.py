@@ -50,7 +50,7 @@ class Spread(NamedTuple):
     def density(self, log_sigma: Floats) -> Floats:
         """The posterior density of ln σ_z, as a share of its peak."""
         log_ratio = np.minimum(2 * (math.log(self.estimate) - log_sigma), 100)
-        return np.exp(self.freedom / 2 * (log_ratio - np.expm1(log_ratio)))
+        return np.asarray(np.exp(self.freedom / 2 * (log_ratio - np.expm1(log_ratio))))
 
     def _at(self, half_chi_square: float) -> float:
         factor = math.sqrt(self.freedom / 2 / half_chi_square)

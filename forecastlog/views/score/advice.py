@@ -7,8 +7,8 @@ from forecastlog.beliefs import Belief, Binary, NumericBelief
 from forecastlog.scoring.chance_scores import ChanceScores
 from forecastlog.scoring.numeric_scores import NumericScores
 from forecastlog.scoring.scorecard import Kinds
-from forecastlog.views.score import figures
-from forecastlog.views.score.figures import percent, size, width_change
+from forecastlog.views import figures
+from forecastlog.views.figures import percent, size, width_change
 from forecastlog.views.terminal import counted, safe
 
 _NUMBERS_NAMED = 5
@@ -47,6 +47,7 @@ def numeric_advice(scores: NumericScores) -> list[str]:
     if found.verdict == "calibrated":
         return ["You are well calibrated: keep your intervals as they are."]
     if found.verdict == "undecided":
+        width = width.removeprefix("about ") if "times" in width else width
         return [f"So far your intervals should be {width}. It is too early to be sure."]
     advice = [f"You are {found.verdict}: your intervals should be {width}."]
     if found.leaning and found.n > 2:
@@ -104,7 +105,7 @@ def chance_advice(scores: ChanceScores) -> list[str]:
     elif found.fault == "shift":
         advice = [f"You {'over' if found.bias == 'high' else 'under'}rate {label}: {instead}."]
     elif found.fault == "bands":
-        advice = ["Some of your chances are off, but not all one way: the diagram shows which."]
+        advice = ["Your chances are off, but not all one way: see the reliability diagram."]
     elif found.verdict == "calibrated":
         advice = ["You are well calibrated: things happen about as often as you say.", record]
     elif scores.n < _LONG_RECORD:

@@ -7,7 +7,7 @@ import numpy as np
 
 from forecastlog.scoring.pictures import Histogram, Trend
 from forecastlog.scoring.reliability import Reliability
-from forecastlog.views.score.figures import size
+from forecastlog.views.figures import size
 
 _HEIGHT = 8
 _WIDTH = 34

@@ -10,8 +10,9 @@ from forecastlog.scoring.numeric_scores import Miss, NumericScores
 from forecastlog.scoring.options import ENOUGH
 from forecastlog.scoring.scorecard import Groups, Scorecard
 from forecastlog.text.numbers import format_number
-from forecastlog.views.score import advice, figures
-from forecastlog.views.score.figures import amount, loss, percent, signed, size
+from forecastlog.views import figures
+from forecastlog.views.figures import amount, loss, percent, signed, size
+from forecastlog.views.score import advice
 from forecastlog.views.terminal import counted
 
 

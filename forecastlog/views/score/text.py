@@ -6,9 +6,10 @@ from textwrap import fill
 from forecastlog.scoring.chance_scores import ChanceScores
 from forecastlog.scoring.numeric_scores import NumericScores
 from forecastlog.scoring.scorecard import Scorecard
+from forecastlog.views.prose import room, sentences
 from forecastlog.views.score import advice, plots, tables
 from forecastlog.views.table import table
-from forecastlog.views.terminal import bold, safe, say, width
+from forecastlog.views.terminal import bold, say
 
 # Fewer predictions than this are listed, since a picture of them would show nothing.
 _WORTH_A_PICTURE = 10
@@ -21,7 +22,7 @@ def show_score(card: Scorecard, *, each: bool = False) -> None:
     for scores in card.chances:
         blocks += _chances(card, scores, each)
     if card.groups:
-        blocks.append(_sentences(tables.group_note(card, card.groups)))
+        blocks.append(sentences(tables.group_note(card, card.groups)))
     say("\n\n".join(blocks))
 
 
@@ -33,15 +34,15 @@ def _numeric(card: Scorecard, scores: NumericScores, each: bool) -> Iterator[str
         yield _table(tables.by_group(card.groups)["numeric"])
     if each:
         yield _table(tables.every_miss(scores))
-        if scores.accuracy:
-            yield _table(tables.accuracy(scores))
     elif not card.groups and scores.n < _WORTH_A_PICTURE:
         yield _table(tables.misses(scores.each()))
     elif not card.groups:
         pictures = plots.histogram(scores.histogram), plots.trend(scores.trend, scores.n)
-        yield _picture(plots.side_by_side(*pictures, _room()))
+        yield _picture(plots.side_by_side(*pictures, room()))
         if wild := [miss for miss in scores.worst(_WORST_SHOWN) if miss.wild]:
             yield _table(tables.misses(wild))
+    if scores.accuracy and not card.groups:
+        yield _table(tables.accuracy(scores))
 
 
 def _chances(card: Scorecard, scores: ChanceScores, each: bool) -> Iterator[str]:
@@ -57,18 +58,14 @@ def _chances(card: Scorecard, scores: ChanceScores, each: bool) -> Iterator[str]
         yield _picture(plots.reliability(scores.reliability))
 
 
-def _answer(headline: str, *sentences: str | None) -> str:
-    return f"{bold(_sentences(headline))}\n{_sentences(*sentences)}"
-
-
-def _sentences(*sentences: str | None) -> str:
-    return "\n".join(fill(safe(sentence), _room()) for sentence in sentences if sentence)
+def _answer(headline: str, *rest: str | None) -> str:
+    return f"{bold(sentences(headline))}\n{sentences(*rest)}"
 
 
 def _facts(facts: tables.Table) -> str:
     margin = max(len(name) for name, _ in facts.rows) + 2
     return "\n".join(
-        fill(name.ljust(margin) + text, _room(), subsequent_indent=" " * margin)
+        fill(name.ljust(margin) + text, room(), subsequent_indent=" " * margin)
         for name, text in facts.rows
     )
 
@@ -79,7 +76,3 @@ def _table(cells: tables.Table) -> str:
 
 def _picture(lines: list[str]) -> str:
     return "\n".join(line.rstrip() for line in lines)
-
-
-def _room() -> int:
-    return max(width() or 80, 20)

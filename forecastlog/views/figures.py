@@ -4,8 +4,6 @@ import math
 
 from forecastlog.text.numbers import format_number
 
-KIND_NAMES = {"numeric": "Numeric", "binary": "Yes/no", "choice": "Choice"}
-
 
 def size(value: float) -> str:
     """A positive figure near 1, such as σ_z, that can also be huge or tiny.

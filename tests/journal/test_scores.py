@@ -1,0 +1,76 @@
+import pytest
+from pytest import approx
+
+from forecastlog.errors import ForecastlogError
+from forecastlog.journal.importing import add_predictions
+from forecastlog.records import Filters, PredictionRow
+
+
+def settle(journal, belief, outcome, *, ended=None, **details):
+    return journal.resolve(journal.predict("Q", belief, **details).id, outcome, at=ended)
+
+
+def test_a_missing_journal_has_no_scores_and_stays_missing(journal):
+    assert (journal.score().n, journal.correction()) == (0, None)
+    assert not journal.path.exists()
+
+
+def test_open_void_and_deleted_predictions_never_count(journal):
+    settle(journal, "70%", True)
+    journal.predict("Open", "10%")
+    journal.void(journal.predict("Void", "10%").id)
+    journal.delete(settle(journal, "10%", True).id)
+    assert (journal.score().n, journal.score().binary.brier.mean) == (1, approx(0.09))
+
+
+def test_an_updated_question_counts_once_and_days_before_it_do_not_count(journal):
+    journal.predict("Q", "50%", at="2020-01-11")
+    journal.update(1, "90%", at="2020-01-14")
+    journal.resolve(1, True, at="2020-01-15")
+    settle(journal, "80%", True, at="2020-01-01", ended="2020-01-30")
+    last, first = journal.score(), journal.score(use="first")
+    assert last.binary.n == 2
+    assert last.binary.brier.mean == first.updating.scores.binary.brier.mean == approx(0.025)
+    assert first.binary.brier.mean == last.updating.scores.binary.brier.mean == approx(0.145)
+    by_time = (3 * 0.25 + 0.01) / 4
+    assert last.updating.time_weighted_brier == {"binary": approx((by_time + 0.04) / 2)}
+
+
+def test_outcomes_are_taken_in_order_of_resolution_with_undated_ones_first(journal):
+    settle(journal, "0 ± 1", 1, at="2020-01-01", ended="2020-03-01")
+    settle(journal, "0 ± 1", 1, at="2020-01-02", ended="2020-02-01")
+    row = PredictionRow(1, "Old", "numeric", "0 ± 1", status="resolved", outcome=1.0)
+    add_predictions(journal, [row], source="test")
+    assert [case.id for case in journal.score().numeric.cases] == [3, 2, 1]
+    assert list(journal.score(by="month").groups.scores) == ["2020-01", "(undated)"]
+
+
+def test_groups_follow_tags_local_dates_and_horizons(journal, zone):
+    made = "2020-12-31T20:00Z"
+    settle(journal, "0 ± 1", 1, tags=["a10", "a2"], at=made, due="2021-06-01", ended="2021-01-02")
+    settle(journal, "0 ± 1", 3, at="2020-06-01", ended="2020-06-05")
+
+    def groups(by):
+        scores = journal.score(by=by).groups.scores
+        return [(name, kinds.numeric.calibration.sigma_z) for name, kinds in scores.items()]
+
+    assert groups("tag") == [("a2", 1), ("a10", 1), ("(no tag)", 3)]
+    assert groups("horizon") == [("up to a week", 3), ("up to a year", 1)]
+    assert groups("year") == [("2020", approx(5**0.5))]
+    zone("Asia/Tokyo")
+    assert groups("year") == [("2020", 3), ("2021", 1)]
+    assert journal.score(Filters(tags=["a2"])).n == 1
+
+
+def test_there_is_a_correction_once_there_is_a_verdict(journal):
+    settle(journal, "0 ± 1", 2)
+    assert journal.correction() is None
+    for outcome in (-2, 2, -2, 2, -2):
+        settle(journal, "0 ± 1", outcome)
+    assert journal.correction() == (0, 2)
+
+
+@pytest.mark.parametrize("wrong", [{"use": "best"}, {"by": "week"}, {"level": 90}])
+def test_an_unknown_setting_is_refused(journal, wrong):
+    with pytest.raises(ForecastlogError):
+        journal.score(**wrong)

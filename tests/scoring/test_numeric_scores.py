@@ -1,0 +1,87 @@
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+from forecastlog import parse_belief
+from forecastlog.scoring.cases import Case
+from forecastlog.scoring.numeric_scores import NumericScores
+from forecastlog.scoring.scorecard import Groups
+
+N = 400
+EVEN = (np.arange(N) + 0.5) / N
+Z = stats.norm.ppf(EVEN)
+Z90, Z95 = stats.norm.ppf([0.9, 0.95])
+
+# Outcomes spread exactly as each belief says, worked out without the belief's own code.
+DRAWN = {
+    "54 ± 3": 54 + 3 * Z,
+    "3000 +3000 -1500": 3000 + Z * np.where(Z > 0, 3000, 1500),
+    "3000 x2": 3000 * 2**Z,
+    "20 to 45": 32.5 + 12.5 * Z / Z95,
+    "20 to 45 log": 30 * 1.5 ** (Z / Z95),
+    "p10=20 p50=30 p90=60": 30 + Z / Z90 * np.where(Z > 0, 30, 10),
+    "gamma a=2 scale=3": stats.gamma.ppf(EVEN, 2, scale=3),
+    "t(df=4, loc=54, scale=3)": stats.t.ppf(EVEN, 4, 54, 3),
+    "pert 1 3 10": stats.beta.ppf(EVEN, 1 + 8 / 9, 1 + 28 / 9, 1, 9),
+    "poisson 4": stats.poisson.ppf(EVEN, 4),
+    "poisson 0.3": stats.poisson.ppf(EVEN, 0.3),
+    "3h x2": 10_800 * 2**Z,
+    "2027-03-15 ± 20d": np.round(20_892 + 20 * Z),
+    "3000 x2 lower 0.5 widen 2": 3000 * 2 ** (2 * Z - 0.5),
+}
+
+
+def scores(*rows):
+    cases = [Case(n, "", parse_belief(text), *rest) for n, (text, *rest) in enumerate(rows, 1)]
+    return NumericScores(cases, 0.9)
+
+
+@pytest.mark.parametrize("text", DRAWN)
+def test_outcomes_drawn_from_the_belief_itself_look_calibrated(text):
+    found = scores(*((text, x) for x in DRAWN[text].tolist())).calibration
+    assert found.sigma_z == approx(1, abs=0.02)
+    assert found.mean_z == approx(0, abs=0.02)
+    assert (found.verdict, found.bias) == ("calibrated", None)
+    assert list(found.coverage.values()) == approx(list(found.coverage), abs=0.015)
+
+
+def test_an_impossible_outcome_counts_as_8_in_the_textbook_and_as_wild_in_the_advice():
+    found = scores(("3000 x2", -5.0), ("54 ± 3", 51.0))
+    assert found.calibration.sigma_z == approx(math.sqrt(65 / 2))
+    assert found.calibration.widen_by == approx(math.sqrt(17 / 2))
+    assert [(miss.wild, miss.impossible) for miss in found.each()] == [(True, True), (False, False)]
+
+
+def test_an_impossible_outcome_is_wild_even_among_larger_misses():
+    found = scores(("3000 x2", -5.0), *[("0 ± 1", 10.0)] * 5)
+    assert found.numbers(found.calibration.wild) == [1]
+    assert not scores(("0 ± 1", 8.0)).each()[0].impossible
+
+
+def test_accuracy_is_averaged_only_where_units_agree():
+    crps, log_score = (2**0.5 - 1) / math.pi**0.5, math.log(2 * math.pi) / 2  # of N(0, 1) at 0
+    found = scores(
+        ("0 ± 1", 0.0, "kg"),
+        ("0 ± 3", 0.0, "kg"),
+        ("0 ± 500", 0.0, None),
+        ("10d ± 48h", 864_000.0, None),
+    )
+    assert found.accuracy == [
+        ("kg", 2, approx(2 * crps), approx(log_score + math.log(3) / 2)),
+        ("days", 1, approx(2 * crps), approx(log_score + math.log(2))),
+    ]
+
+
+def test_many_small_groups_do_not_manufacture_a_finding():
+    rng, belief = np.random.default_rng(0), parse_belief("0 ± 1")
+    names = {n: [f"group {n % 60}"] for n in range(600)}
+    alone = together = 0
+    for outcomes in rng.normal(size=(30, 600)).tolist():
+        cases = [Case(n, "", belief, x) for n, x in enumerate(outcomes)]
+        groups = Groups.of("tag", {"numeric": cases}, names, 0.9).scores.values()
+        together += any(group.numeric.calibration.correction for group in groups)
+        alone += any(NumericScores(cases[n::60], 0.9).calibration.correction for n in range(60))
+    assert together <= 3 < alone
