@@ -4,6 +4,7 @@ T is the time of a trivial Typer command, measured in turns with the command und
 a busy machine slows both alike.
 """
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -12,6 +13,9 @@ import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+# Installing compiles the package, but a checkout may have no bytecode yet.
+compileall.compile_dir(Path(__file__).parent.parent / "forecastlog", quiet=1)
 
 FL = str(Path(sys.executable).with_name("fl"))
 TRIVIAL = [

@@ -13,7 +13,7 @@ from forecastlog.journal.given import as_due, as_moment
 from forecastlog.records import Prediction
 from forecastlog.views import predictions
 from forecastlog.views.documents import prediction_document
-from forecastlog.views.terminal import print_json, remark, say
+from forecastlog.views.terminal import print_json, remark, say, width
 
 Words = Annotated[
     list[str] | None,
@@ -89,6 +89,11 @@ def predict(
     echo(made, as_json)
     if day and day < date.today() and at is None:
         remark("That due date has already passed.")
+    if not as_json and width() is not None:
+        from forecastlog.views.advice import one_line
+
+        if advice := one_line(journal.score(kind=stated.kind), stated):
+            say(predictions.indented(made, advice))
 
 
 def update(

@@ -40,6 +40,10 @@ def ask(prompt: str, read: Callable[[str], Answer]) -> Answer:
             remark(safe(str(error)))
 
 
-def confirm(question: str) -> bool:
-    """No, unless the answer is yes."""
-    return ask(f"{question} [y/N]", lambda answer: answer.lower() in ("y", "yes"))
+def confirm(question: str, *, default: bool = False) -> bool:
+    def read(answer: str) -> bool:
+        if answer.lower() not in ("", "y", "yes", "n", "no"):
+            raise ForecastlogError("Type y or n.")
+        return answer.lower().startswith("y") if answer else default
+
+    return ask(f"{question} [{'Y/n' if default else 'y/N'}]", read)

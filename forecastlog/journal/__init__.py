@@ -2,8 +2,10 @@
 
 from forecastlog.journal.browsing import Browsing
 from forecastlog.journal.care import Care
+from forecastlog.journal.defending import Defending
 from forecastlog.journal.editing import Editing
 from forecastlog.journal.exchanging import Exchanging
+from forecastlog.journal.exploring import Exploring
 from forecastlog.journal.recording import Recording
 from forecastlog.journal.reminding import Reminding
 from forecastlog.journal.scores import Scores
@@ -18,7 +20,9 @@ class Journal(
     Editing,
     Reminding,
     Undoing,
+    Exploring,
     Scores,
+    Defending,
     Exchanging,
     Browsing,
     Streams,

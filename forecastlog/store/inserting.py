@@ -1,7 +1,10 @@
 """A draft's rows, put into the SQLModel tables."""
 
 import sqlite3
+from collections.abc import Callable
+from functools import cache
 from operator import itemgetter
+from typing import Any
 
 from sqlalchemy.dialects import sqlite
 
@@ -20,9 +23,15 @@ def apply(draft: Draft, connection: sqlite3.Connection) -> None:
     for table in METADATA.sorted_tables:
         for (name, columns), rows in batches:
             if name == table.name:
-                insert = table.insert().compile(dialect=_DIALECT, column_keys=list(columns))
-                in_order = itemgetter(*map(columns.index, insert.positiontup or ()))
-                connection.executemany(str(insert), map(in_order, rows))
+                statement, in_order = _insert(name, columns)
+                connection.executemany(statement, map(in_order, rows))
+
+
+@cache
+def _insert(table: str, columns: tuple[str, ...]) -> tuple[str, Callable[[Any], Any]]:
+    """The statement, and what puts a row of these columns in its order."""
+    insert = METADATA.tables[table].insert().compile(dialect=_DIALECT, column_keys=list(columns))
+    return str(insert), itemgetter(*map(columns.index, insert.positiontup or ()))
 
 
 def _purge(numbers: list[int], connection: sqlite3.Connection) -> None:

@@ -5,13 +5,12 @@ from datetime import date
 from math import erfc, sqrt
 
 from forecastlog.beliefs import NumericBelief, parse_belief
+from forecastlog.beliefs.exploration import bands
 from forecastlog.records import Outcome, Prediction
 from forecastlog.text.numbers import format_number
 from forecastlog.views.table import table
 from forecastlog.views.terminal import bold, safe
 from forecastlog.views.times import day_text, due_text
-
-_SIGMAS = {"68%": 1, "95%": 2, "99.7%": 3}
 
 
 def headline(prediction: Prediction, rest: str) -> str:
@@ -34,8 +33,8 @@ def recorded(prediction: Prediction) -> str:
     if not isinstance(belief, NumericBelief):
         return stated(prediction)
     intervals = [
-        f"{level}: {belief.format_value(belief.at_z(z))} to {belief.format_value(belief.at_z(-z))}"
-        for level, z in _SIGMAS.items()
+        f"{band.name}: {belief.format_value(band.low)} to {belief.format_value(band.high)}"
+        for band in bands(belief)[1:]
     ]
     return f"{stated(prediction)}\n{indented(prediction, '    '.join(intervals))}"
 

@@ -1,0 +1,54 @@
+"""`fl demo`."""
+
+import shlex
+from pathlib import Path
+
+import typer
+
+from forecastlog.journal import Journal
+from forecastlog.views.terminal import bold, coloured, say
+
+_STREAM = "simulated-rain"
+
+
+def demo(ctx: typer.Context) -> None:
+    """Take a tour on a throwaway journal; yours is not touched.
+
+    Example:
+      fl demo
+    """
+    from tempfile import TemporaryDirectory
+
+    from forecastlog.journal import simulating
+
+    with TemporaryDirectory(prefix="fl-demo-") as folder:
+        path, root = Path(folder, "demo.db"), ctx.find_root().command
+
+        def step(explanation: str, *commands: str) -> None:
+            say(f"{coloured(explanation, 'cyan')}\n")
+            for command in commands:
+                say(bold(f"$ fl {command}"))
+                words = ["--journal", str(path), "--no-input", *shlex.split(command)]
+                with root.make_context("fl", words) as context:
+                    root.invoke(context)
+            say()
+
+        step(
+            "This tour uses a throwaway journal. A prediction is a best guess and a σ:",
+            "predict 'Biden vote share' 54 +- 3 --at 2020-10-01 --due 2020-11-30",
+            "predict 'Danish COVID deaths by 2022' 15k +- 5k --at 2020-04-01",
+        )
+        step("When you know what happened, say so:", "resolve 1 52", "resolve 2 3,200")
+        step("Two outcomes already give a figure, though not a sure one:", "score")
+        simulating.simulate(Journal(path), _STREAM)
+        step(
+            f"Here are {simulating.PREDICTIONS} simulated predictions, by someone whose errors are "
+            f"{simulating.TOO_NARROW_BY} times\nas large as they expect:",
+            "score --tag simulated",
+        )
+        step(
+            f"And {simulating.DAYS} simulated rain forecasts that are too bold. Defensive "
+            "forecasting\nlearns what to say instead:",
+            f"defend {_STREAM} --forecast 90%",
+        )
+        say(coloured("Now start your own:  fl predict 'Rain on Friday' 70% --due friday", "cyan"))

@@ -1,0 +1,47 @@
+"""A simulated record, for the tour: a forecaster with two faults that the scores can find."""
+
+import random
+from datetime import datetime, timedelta
+
+from forecastlog.beliefs import Normal
+from forecastlog.journal.file import JournalFile
+from forecastlog.journal.importing import add_predictions
+from forecastlog.journal.importing_rounds import add_rounds
+from forecastlog.records import PredictionRow, RoundRow
+
+PREDICTIONS, DAYS = 60, 400
+TOO_NARROW_BY = 1.8
+
+_START = datetime(2021, 1, 1)
+
+
+def simulate(journal: JournalFile, stream: str) -> None:
+    """Add estimates whose σ is too small, and a stream of rain forecasts that are too bold."""
+    chance = random.Random(2020)
+    estimates = [_estimate(chance, week) for week in range(1, PREDICTIONS + 1)]
+    add_predictions(journal, estimates, source="simulation", tags=["simulated"])
+    days = [_day(chance, day) for day in range(DAYS)]
+    add_rounds(journal, stream, "binary", (), days, source="simulation")
+
+
+def _estimate(chance: random.Random, week: int) -> PredictionRow:
+    guess, sigma = chance.randint(40, 90), chance.randint(3, 8)
+    made = _START + timedelta(weeks=week)
+    return PredictionRow(
+        week,
+        f"Simulated estimate {week}",
+        "numeric",
+        str(Normal(guess, sigma)),
+        created=made,
+        status="resolved",
+        outcome=round(chance.gauss(guess, sigma * TOO_NARROW_BY), 1),
+        resolved=made + timedelta(days=5),
+    )
+
+
+def _day(chance: random.Random, day: int) -> RoundRow:
+    """The true odds are the root of the stated ones."""
+    percent = chance.choice((5, 10, 20, 40, 60, 80, 90, 95))
+    odds = (percent / (100 - percent)) ** 0.5
+    rained = chance.random() < odds / (1 + odds)
+    return RoundRow(day, rained, _START + timedelta(days=day), f"{percent}%")

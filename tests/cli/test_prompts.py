@@ -1,0 +1,121 @@
+"""The prompts, on a real pseudo-terminal."""
+
+from datetime import date, timedelta
+from io import BytesIO
+
+import pexpect
+import pytest
+
+CTRL_C = object()
+
+
+@pytest.fixture
+def talk(script):
+    """Runs `fl` on a terminal, answering each expected prompt. Gives its status and screen."""
+
+    def run(words, *exchanges):
+        screen = ""
+        with pexpect.spawn(
+            script, words, encoding="utf-8", timeout=60, dimensions=(24, 80)
+        ) as child:
+            child.delaybeforesend = None
+            for prompt, answer in exchanges:
+                child.expect_exact(prompt)
+                screen += child.before + child.after
+                child.sendintr() if answer is CTRL_C else child.sendline(answer)
+            screen += child.read()
+            return child.wait(), screen
+
+    return run
+
+
+def test_guided_entry_goes_from_a_guess_to_a_table_to_a_choice(talk, journal):
+    status, screen = talk(
+        ["predict", "Vote share"],
+        ("best guess", "5,4"),
+        ("best guess", "54"),
+        ("Your σ", "0"),
+        ("Your σ", "3"),
+        ("When will you know", "03/04/2030"),
+        ("When will you know", "2030-04-03"),
+    )
+    assert status == 0
+    assert "54 ± 2   52 to 56  50 to 58  48 to 60" in screen
+    assert (journal.get(1).belief, journal.get(1).due) == ("54 ± 3", date(2030, 4, 3))
+
+
+@pytest.mark.parametrize(
+    ("exchanges", "belief"),
+    [
+        ([("best guess", "70%"), ("[Y/n]", "")], "70%"),
+        ([("best guess", "54%"), ("[Y/n]", "n"), ("Your σ", "3")], "54% ± 3%"),
+        ([("best guess", "3h"), ("Your σ", "x2")], "3h x2"),
+    ],
+)
+def test_guided_entry_takes_other_kinds_of_belief(talk, journal, exchanges, belief):
+    assert talk(["predict", "Q", "--due", "friday"], *exchanges)[0] == 0
+    assert journal.get(1).belief == belief
+
+
+def test_an_abandoned_entry_saves_nothing(talk, journal):
+    status, screen = talk(["predict", "Q"], ("best guess", "54"), ("Your σ", CTRL_C))
+    assert (status, "Traceback" in screen, journal.path.exists()) == (130, False, False)
+    assert talk(["--no-input", "predict", "Q"])[0] == 2
+
+
+def test_a_record_with_a_verdict_adds_a_line_of_advice_on_a_terminal_only(talk, fl, journal):
+    rows = "".join(f"Q{n},0 ± 1,{2 * (-1) ** n}\n" for n in range(20))
+    journal.import_file(BytesIO(f"question,belief,outcome\n{rows}".encode()))
+    assert "54 ± 6" in talk(["predict", "Q", "54 ± 3"])[1].splitlines()[2]
+    assert "54 ± 6" not in "".join(fl("predict", "Q", "54 ± 3")[1:])
+
+
+def test_an_outcome_beyond_four_sigma_is_confirmed_first(talk, journal):
+    journal.predict("Q", "54 ± 3")
+    assert talk(["resolve", "1", "520"], ("Save it anyway?", ""))[0] == 1
+    assert journal.get(1).status == "open"
+    assert talk(["resolve", "1", "66"])[0] == 0
+    assert talk(["resolve", "1", "67", "--replace"], ("Save it anyway?", "y"))[0] == 0
+    assert journal.get(1).outcome == 67
+
+
+def test_review_saves_each_answer_at_once(talk, journal):
+    for belief in ("54 ± 3", "v=50% w=50%", "70%", "70%", "70%"):
+        journal.predict("Due", belief, due="2020-01-01")
+    journal.predict("Undated and old", "70%", at="2020-01-01")
+    journal.predict("Undated and new", "70%")
+    status, screen = talk(
+        ["review"],
+        ("Outcome?", "520"),
+        ("Save it anyway?", "n"),
+        ("Outcome?", "52"),
+        ("Which (v, w)?", "v"),
+        ("[3/6]", "right"),
+        ("[3/6]", "v"),
+        ("[4/6]", "p"),
+        ("Until when?", ""),
+        ("[5/6]", ""),
+        ("[6/6]", CTRL_C),
+    )
+    assert (status, "Traceback" in screen) == (130, False)
+    assert [each.outcome or each.status for each in journal.list(status=None)][:5] == [
+        52, "v", "void", "open", "open",
+    ]  # fmt: skip
+    assert journal.get(4).due == date.today() + timedelta(7)
+
+
+def test_undo_and_purge_name_their_subject_and_ask_first(talk, journal):
+    journal.predict("Rain", "70%")
+    status, screen = talk(["undo"], ("Take it back?", "n"))
+    assert (status, "predict 1 'Rain': 70%" in screen, len(journal.list())) == (1, True, 1)
+    assert talk(["undo"], ("Take it back?", "y"))[0] == 0
+    assert talk(["delete", "1", "--purge"], ("Erase 1 'Rain'?", "y"))[0] == 0
+    assert b"Rain" not in journal.path.read_bytes()
+
+
+def test_colour_is_for_terminals_that_want_it(talk, journal, monkeypatch):
+    journal.predict("Rain", "70%")
+    monkeypatch.setenv("TERM", "xterm")
+    assert "\x1b[" in talk(["list"])[1]
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "\x1b[" not in talk(["list"])[1]

@@ -1,0 +1,101 @@
+"""A file's rows against what the journal already holds."""
+
+from io import BytesIO
+
+import pytest
+
+from forecastlog import ForecastlogError
+
+
+def take(journal, *lines, **options):
+    """What was added, by noun, and the conflicts."""
+    report = journal.import_file(BytesIO("\n".join(lines).encode()), **options)
+    return dict(report.added), report.conflicts
+
+
+HEADER = "question,belief,outcome,created"
+
+
+def test_repeats_within_a_file_are_kept_and_a_second_import_adds_nothing(journal, zone):
+    lines = (HEADER, "Q,70%,yes,2020-01-01", "Q,70%,yes,2020-01-01")
+    zone("Pacific/Auckland")
+    assert take(journal, *lines) == ({"predictions": 2, "outcomes": 2}, [])
+    zone("America/Los_Angeles")
+    assert take(journal, *lines) == ({}, [])
+    assert len(journal.log()) == 1
+
+
+def test_a_later_version_adds_only_what_is_new(journal):
+    take(journal, HEADER, "A,70%,,", "B,70%,no,", "C,70%,,")
+    added, conflicts = take(journal, HEADER, "New,5%,,", "A,70%,yes,", "B,70%,yes,", "C,99%,yes,")
+    assert added == {"predictions": 1, "outcomes": 1}
+    assert [text.split(",")[0] for text in conflicts] == [
+        "line 4: the outcome is yes",
+        "line 5: the belief is 99%",
+    ]
+    assert [each.outcome for each in journal.list(status=None)] == [True, False, None, None]
+
+
+def test_what_the_user_changed_since_is_left_alone(journal):
+    lines = (HEADER, "A,70%,yes,", "B,70%,yes,", "C,70%,,")
+    take(journal, *lines)
+    journal.edit(1, reopen=True)
+    journal.delete(2)
+    journal.edit(3, question="Reworded", tags=["t"])
+    journal.update(3, "80%")
+    added, conflicts = take(journal, *lines)
+    assert (added, len(conflicts), len(journal.list())) == ({}, 2, 2)
+
+
+def test_a_row_finds_the_prediction_that_was_typed_in(journal):
+    journal.predict("Q", "70%", at="2020-01-01 15:00")
+    assert take(journal, HEADER, "Q,70%,yes,2020-01-01") == ({"outcomes": 1}, [])
+
+
+def test_an_undone_import_can_be_made_again_from_a_mended_file(journal):
+    take(journal, HEADER, "A,70%,yes,", "B,70%,,")
+    journal.resolve(2, "no")
+    journal.undo(1)
+    assert take(journal, HEADER, "A,7%,,", "B,70%,,") == ({"predictions": 2}, [])
+    assert [each.belief for each in journal.list()] == ["7%", "70%"]
+
+
+def test_one_open_name_twice_is_refused_by_line(journal):
+    with pytest.raises(ForecastlogError) as refusal:
+        take(journal, "question,belief,name", "A,70%,n", "B,70%,n")
+    assert refusal.value.details == ("line 3: Another open prediction is named 'n'.",)
+    assert not journal.path.exists()
+
+
+def outcomes(journal):
+    return [each.outcome for each in journal.rounds("s")]
+
+
+def test_timed_rounds_are_known_by_time_and_place_in_any_zone(journal, zone):
+    lines = ["time,outcome", "2020-01-03,30", "2020-01-01,10", "2020-01-01,11"]
+    zone("Asia/Tokyo")
+    take(journal, *lines, stream="s")
+    assert take(journal, *lines, "2020-01-01,12", "2020-01-02,20", stream="s") == (
+        {"rounds": 2},
+        [],
+    )
+    zone("America/New_York")
+    assert take(journal, *lines, stream="s") == ({}, [])
+    assert outcomes(journal) == [10, 11, 12, 20, 30]
+    assert "round 5" in take(journal, "time,outcome", "2020-01-03,31", stream="s")[1][0]
+
+
+def test_untimed_rounds_are_known_by_position(journal):
+    take(journal, "outcome", "5", "6", stream="s")
+    assert take(journal, "outcome", "5", "6", "7", stream="s") == ({"rounds": 1}, [])
+    journal.observe("s", 8)
+    assert take(journal, "outcome", "5", "6", "7", stream="s") == ({}, [])
+    with pytest.raises(ForecastlogError, match="--append"):
+        take(journal, "outcome", "9", "5", stream="s")
+    take(journal, "outcome", "9", "5", stream="s", append=True)
+    journal.observe("s", 4)
+    assert outcomes(journal) == [5, 6, 7, 8, 9, 5, 4]
+    exported = b"".join(journal.exported("csv", stream="s")).decode()
+    assert take(journal, exported, stream="s") == ({}, [])
+    take(journal, exported, stream="copy")
+    assert [each.outcome for each in journal.rounds("copy")] == outcomes(journal)

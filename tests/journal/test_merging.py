@@ -1,0 +1,212 @@
+import shutil
+from contextlib import suppress
+from io import BytesIO
+from itertools import count
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from forecastlog import Filters, ForecastlogError, Journal
+
+
+def send(source, target, filters=None, **options):
+    data = b"".join(source.exported(filters=filters or Filters()))
+    return target.import_file(BytesIO(data), **options)
+
+
+def record(journal):
+    """Everything but the numbers, which are each journal's own."""
+    held = {each.uuid: each._replace(id=0) for each in journal.list(status=None)}
+    return held, {each: journal.rounds(each.name) for each in journal.streams()}
+
+
+@pytest.fixture
+def other(tmp_path):
+    return Journal(tmp_path / "other.db")
+
+
+texts = st.text(st.characters(codec="utf-8"), min_size=1, max_size=12)
+numbers, floats = st.integers(1, 4), st.floats(-1e9, 1e9)
+days = st.none() | st.sampled_from(["2020-01-01", "2021-06-01 12:30", "2022-03-04"])
+beliefs = st.sampled_from(["70%", "0.1%", "54 ± 3", "3000 x2", "a=50% b=30% c=20%"])
+outcomes = st.sampled_from(["yes", "no", "b"]) | floats
+
+
+def step(name, /, *arguments, **options):
+    return st.tuples(st.just(name), st.tuples(*arguments), st.fixed_dictionaries(options))
+
+
+histories = st.lists(
+    st.one_of(
+        step("predict", texts, beliefs, at=days, due=days, note=texts, tags=st.lists(texts, max_size=2)),
+        step("update", numbers, beliefs, note=texts, at=days),
+        step("resolve", numbers, outcomes, replace=st.booleans(), at=days),
+        step("edit", numbers, question=texts, name=st.none() | texts, tags=st.lists(texts, max_size=1)),
+        step("observe", st.sampled_from("st"), outcomes, at=days, covariates=st.dictionaries(texts, floats, max_size=1)),
+        step("void", numbers) | step("delete", numbers) | step("undo", st.none() | numbers),
+        step("fix_round", st.just("s"), numbers, outcomes) | step("rename_stream", st.just("t"), texts),
+    ),
+    min_size=8,
+    max_size=20,
+)  # fmt: skip
+
+
+def play(journal, history):
+    for name, arguments, options in history:
+        with suppress(ForecastlogError):
+            getattr(journal, name)(*arguments, **options)
+
+
+def seed(journal):
+    for belief in ("70%", "54 ± 3", "a=50% b=30% c=20%"):
+        journal.predict("Seed", belief, at="2019-01-01")
+
+
+folders = count()
+
+
+@settings(max_examples=10)
+@given(history=histories)
+def test_an_export_restores_the_journal_and_a_second_import_adds_nothing(fl, tmp_path, history):
+    first, copy = (Journal(tmp_path / f"{next(folders)}.db") for _ in range(2))
+    seed(first)
+    play(first, history)
+    send(first, copy)
+    commands = [["list", "--all"], ["score"], ["defend"], ["stream", "list"]]
+    commands += [["show", each.id] for each in first.list(status=None)]
+    commands += [["defend", "--rounds", "--", each.name] for each in first.streams()]
+    for verb, *rest in commands:
+        words = [verb, *rest, "--json"] if verb == "stream" else [verb, "--json", *rest]
+        assert fl("--journal", copy.path, *words) == fl("--journal", first.path, *words)
+    assert send(first, copy).change is None
+    assert send(copy, first).change is None
+
+
+@settings(max_examples=10)
+@given(ours=histories, theirs=histories)
+def test_merging_in_either_order_gives_the_same_record(tmp_path, ours, theirs):
+    here, there, fresh = (Journal(tmp_path / f"{next(folders)}.db") for _ in range(3))
+    seed(here)
+    shutil.copy(here.path, there.path)
+    play(here, ours)
+    play(there, theirs)
+    numbers_before = dict(here.columns("uuid, number"))
+    send(there, fresh)
+    send(here, fresh)
+    send(there, here)
+    send(here, there)
+    assert record(here) == record(there) == record(fresh)
+    assert all(numbers_before.get(uuid, n) == n for uuid, n in here.columns("uuid, number"))
+    assert here.check() == there.check() == []
+
+
+def test_each_field_takes_its_later_value_and_the_report_names_conflicts(journal, other):
+    journal.predict("Q", "54 ± 3")
+    send(journal, other)
+    journal.edit(1, question="Ours", tags=["a"], note="only ours")
+    other.edit(1, question="Theirs", tags=["b"])
+    other.resolve(1, 51)
+    journal.update(1, "52 ± 0.1")
+    rehearsal = send(other, journal, dry_run=True)
+    assert journal.get(1).question == "Ours"
+    report = send(other, journal)
+    assert (rehearsal.added, rehearsal.conflicts) == (report.added, report.conflicts)
+    merged = journal.get(1)
+    assert (merged.question, merged.tags, merged.note) == ("Theirs", ("a", "b"), "only ours")
+    assert (merged.belief, merged.outcome) == ("54 ± 3", 51)
+    assert {"Ours", "52 ± 0.1"} <= {event.value for event in journal.show(1)[1]}
+    assert report.conflicts == [
+        "prediction 1: the question is 'Ours' here and 'Theirs' in the file; "
+        "the file's is later, and holds",
+        "prediction 1: 52 ± 0.1 was forecast after the outcome; kept, not scored",
+    ]
+
+
+def test_two_outcomes_for_one_prediction_or_round_are_named(journal, other):
+    journal.predict("Q", "70%")
+    send(journal, other)
+    for each, word in ((other, "no"), (journal, "yes")):
+        each.resolve(1, word)
+        each.observe("rain", word, at="2020-01-01")
+    assert [text.split(";")[0] for text in send(other, journal).conflicts] == [
+        "prediction 1: the outcome is 'yes' here and 'no' in the file",
+        "stream 'rain': the round at 2020-01-01T00:00 is 'yes' here and 'no' in the file",
+    ]
+
+
+def test_a_name_that_two_open_predictions_share_is_refused_listing_both(journal, other):
+    journal.predict("Ours", "70%", name="n")
+    other.predict("Theirs", "70%", name="n")
+    assert "1 and 2 share the name 'n'" in send(other, journal).conflicts[0]
+    with pytest.raises(ForecastlogError, match="1 'Ours', 2 'Theirs'"):
+        journal.resolve("n", "yes")
+
+
+def test_one_file_imported_on_both_machines_is_there_once(journal, other):
+    for each in (journal, other):
+        each.import_file(BytesIO(b"question,belief,outcome\nA,70%,yes\nA,70%,no\n"))
+        each.import_file(BytesIO(b"outcome\nyes\nno\nno\n"), stream="s")
+    assert send(other, journal).conflicts == []
+    assert (len(journal.list(status=None)), journal.stream("s").rounds) == (2, 3)
+
+
+def test_undoing_a_merge_takes_back_just_that_merge_and_never_harms_the_sender(journal, other):
+    other.import_file(BytesIO(b"question,belief,tags\nA,70%,a\nB,70%,b\n"))
+    send(other, journal, Filters(tags=["a"]))
+    send(other, journal)
+    journal.undo()
+    assert [each.question for each in journal.list()] == ["A"]
+    send(journal, other)
+    assert len(other.list()) == 2
+    send(other, journal)
+    assert [(each.id, each.question) for each in journal.list()] == [(1, "A"), (2, "B")]
+
+
+def test_a_filtered_export_holds_no_word_of_the_rest(journal):
+    journal.predict("Shared", "70%", tags=["work"])
+    journal.predict("Secret", "70%")
+    journal.observe("secret", "yes")
+    assert b"secret" not in b"".join(journal.exported(filters=Filters(["work"]))).lower()
+
+
+def test_a_purge_is_not_reversed_by_a_merge_and_travels_as_a_delete(journal, other):
+    journal.predict("Secret", "70%")
+    send(journal, other)
+    journal.purge(1)
+    assert "stays purged" in send(other, journal).conflicts[0]
+    assert b"Secret" not in journal.path.read_bytes()
+    send(journal, other)
+    assert other.list() == []
+    other.undo()
+    assert other.get(1).question == "Secret"
+
+
+def test_a_write_outranks_what_came_from_a_clock_that_runs_ahead(journal, other):
+    other.predict("Q", "70%")
+    other.edit(1, question="From the future")
+    data = b"".join(other.exported()).replace(b'"uuid":"0', b'"uuid":"1')
+    journal.import_file(BytesIO(data))
+    assert journal.edit(1, question="Now").question == "Now"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (b'"version":1', b'"version":2', "Upgrade"),
+        (b'{"end":true,"rows":5}\n', b"", "cut short"),
+        (b'"question":', b'"question"', "Line 5"),
+        (b'"question":', b'"query":', "'question' is missing"),
+        (b'"70%"', b'"seventy"', "damaged"),
+        (b'"70%"', b"70", "damaged"),
+        (b'"value":1.0', b'"value":2.0', "damaged"),
+        (b'"change_id":2', b'"change_id":9', "damaged"),
+    ],
+)
+def test_a_damaged_export_is_refused_whole(journal, other, old, new, cause):
+    other.resolve(other.predict("Q", "70%").id, "yes")
+    data = b"".join(other.exported())
+    assert old in data
+    with pytest.raises(ForecastlogError, match=cause):
+        journal.import_file(BytesIO(data.replace(old, new)))
+    assert not journal.path.exists()

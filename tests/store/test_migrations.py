@@ -1,0 +1,108 @@
+import json
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import NullPool, create_engine
+
+from forecastlog import ForecastlogError, Journal
+from forecastlog.store import migrating, version
+from forecastlog.store.dump import LAYOUT
+from forecastlog.store.tables import METADATA
+
+RELEASED = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
+
+
+def query(path, sql):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def test_the_migrations_build_what_the_models_describe(journal):
+    journal.predict("Rain", "70%")
+    with create_engine(f"sqlite:///{journal.path}", poolclass=NullPool).connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), METADATA) == []
+
+
+def test_the_stated_revision_is_the_last_migration():
+    assert ScriptDirectory(str(migrating.MIGRATIONS)).get_heads() == [version.REVISION]
+
+
+def test_an_export_carries_every_column_but_the_local_ones():
+    assert set(LAYOUT) == set(METADATA.tables)
+    for name, table in METADATA.tables.items():
+        assert set(table.columns.keys()) - {"id", "merge_id"} == set(LAYOUT[name]) - {"id"}
+
+
+@pytest.fixture
+def newer_release(journal, trial_migrations, monkeypatch):
+    journal.predict("Rain", "70%", tags=["sky"])
+    journal.resolve(1, "yes")
+    monkeypatch.setattr(migrating, "MIGRATIONS", trial_migrations)
+    monkeypatch.setattr(version, "REVISION", "9000")
+
+
+@pytest.mark.usefixtures("newer_release")
+def test_an_older_journal_is_backed_up_and_then_migrated(journal):
+    before = query(journal.path, "SELECT * FROM predictions")
+    assert journal.get(1).outcome is True
+    assert query(journal.path, "SELECT trial FROM prediction_entry") == [(None,)]
+    assert query(journal.path, "SELECT * FROM predictions") == before
+    assert journal.check() == []
+    [backup] = journal.path.parent.glob("*.bak")
+    assert query(backup, "SELECT * FROM predictions") == before
+    assert query(backup, "SELECT * FROM alembic_version") == [(os.environ["TRIAL_FOLLOWS"],)]
+    assert backup.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.usefixtures("newer_release")
+def test_a_migration_that_fails_changes_nothing(journal, monkeypatch):
+    monkeypatch.setenv("TRIAL_FAILS", "1")
+    before = journal.path.read_bytes()
+    with pytest.raises(ForecastlogError, match="no_such_column"):
+        journal.predict("Snow", "10%")
+    assert journal.path.read_bytes() == before
+
+
+@pytest.mark.usefixtures("newer_release")
+def test_an_older_read_only_journal_is_read_without_being_touched(journal, monkeypatch):
+    before = journal.path.read_bytes()
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
+    assert journal.get(1).outcome is True
+    assert journal.path.read_bytes() == before
+
+
+def holds(found, expected):
+    """A later release may add keys, but may not drop or change any."""
+    if isinstance(expected, dict):
+        return all(key in found and holds(found[key], value) for key, value in expected.items())
+    if isinstance(expected, list):
+        return len(found) == len(expected) and all(map(holds, found, expected))
+    return found == (pytest.approx(expected) if isinstance(expected, float) else expected)
+
+
+@pytest.mark.parametrize("route", ["journal.db", "export.jsonl"])
+@pytest.mark.parametrize("folder", RELEASED, ids=lambda folder: folder.name)
+def test_every_released_format_opens_whole(fl, journal, folder, route):
+    if route == "journal.db":
+        shutil.copy(folder / route, journal.path)
+    else:
+        assert fl("import", folder / route).status == 0
+    assert journal.check() == []
+    for command, expected in json.loads((folder / "expected.json").read_text("utf-8")).items():
+        assert holds(fl(*command.split(), "--json").json, expected), command
+    assert journal.predict("Still writable", "99%").status == "open"
+
+
+def test_the_views_change_only_with_a_new_revision(journal, tmp_path):
+    assert RELEASED[-1].name == f"format-{version.REVISION}"
+    released = Journal(shutil.copy(RELEASED[-1] / "journal.db", tmp_path / "released.db"))
+    journal.predict("Rain", "70%")
+    views = "SELECT name, sql FROM sqlite_master WHERE type = 'view' ORDER BY name"
+    assert query(journal.path, views) == query(released.path, views)
