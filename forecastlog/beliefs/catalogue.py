@@ -18,16 +18,17 @@ FAMILIES["vonmises"] = stats.vonmises_line
 # Its one parameter is a list.
 del FAMILIES["poisson_binom"]
 
-LARGEST_SHAPE = 1e9
+_USUAL_SIZES = (1e-9, 1e9)
 
-# scipy works these out by long sums or integrals, in a time that grows with their shapes.
-_LARGEST_SHAPES = {
-    **dict.fromkeys(("betabinom", "betanbinom", "hypergeom", "nhypergeom", "zipfian"), 1e4),
-    **dict.fromkeys(("nchypergeom_fisher", "nchypergeom_wallenius", "irwinhall"), 200.0),
-    **dict.fromkeys(("studentized_range", "gausshyper"), 200.0),
-    **dict.fromkeys(("ksone", "kstwo"), 1e3),
-    **dict.fromkeys(("genhyperbolic", "geninvgauss", "norminvgauss"), 200.0),
-    **dict.fromkeys(("ncf", "nct", "ncx2", "rice", "skellam"), 1e4),
+# scipy works these out by long sums or integrals, which take seconds at extreme shapes.
+_SIZES = {
+    **dict.fromkeys(("betabinom", "betanbinom", "hypergeom", "nhypergeom"), (1e-9, 1e4)),
+    **dict.fromkeys(("ncf", "ncx2", "rice", "skellam", "zipfian"), (1e-9, 1e4)),
+    **dict.fromkeys(("ksone", "kstwo"), (1, 1e3)),
+    **dict.fromkeys(("nchypergeom_fisher", "nchypergeom_wallenius", "irwinhall"), (1e-9, 200)),
+    **dict.fromkeys(("genhyperbolic", "geninvgauss", "norminvgauss"), (1e-3, 200)),
+    **dict.fromkeys(("gausshyper", "levy_stable", "nct"), (0.01, 100)),
+    "studentized_range": (1, 100),
 }
 
 # Each value of their density is itself an integral, too slow to integrate again.
@@ -44,11 +45,11 @@ def parameter_names(name: str) -> tuple[str, ...]:
 
 def check_size(name: str, shapes: tuple[float, ...]) -> None:
     """Refuse shapes at which scipy would take minutes, or return noise."""
-    largest = _LARGEST_SHAPES.get(name, LARGEST_SHAPE)
+    least, most = _SIZES.get(name, _USUAL_SIZES)
     for key, shape in zip(parameter_names(name), shapes, strict=False):
-        if shape and not 1 / LARGEST_SHAPE <= abs(shape) <= largest:
+        if shape and not least <= abs(shape) <= most:
             raise ForecastlogError(
-                f"{name} takes {key} from 1e-9 to {format_number(largest)} in size. "
+                f"{name} takes {key} from {format_number(least)} to {format_number(most)} in size. "
                 "Past that, use a form such as 54 ± 3 or 3000 x2."
             )
 

@@ -124,7 +124,7 @@ def _named(words: list[str]) -> NumericBelief | None:
     """A distribution by name. Text that cannot be one is turned away before scipy is imported."""
     if not words or not words[0].isidentifier() or words[0].lower() in ("nan", "inf"):
         return None
-    if {"±", "+-", "+/-", "to"} & set(words):
+    if any(word == "to" or word[:1] in "±+=" or word[-1] == "=" for word in words if word):
         return None
 
     from forecastlog.beliefs.named import named_belief
@@ -133,17 +133,17 @@ def _named(words: list[str]) -> NumericBelief | None:
 
 
 def _why_not_a_belief(text: str, words: list[str]) -> str:
+    if words[:1] == ["N"]:
+        return "N takes μ and σ. Put a comma and a space between them, as in N(15,000, 5,000)."
     if len(words) != 1 or not any(map(str.isdigit, text)):
         return f"{quoted(text)} is not a belief. {_EXAMPLES}"
     (value,), measure = read_values(words)
-    guess = MEASURES[measure].write(value)
-    sigma = "5d" if measure == "date" else MEASURES[measure].round_length(abs(value) / 10 or 1)
-    if not isinstance(sigma, str):
-        sigma = MEASURES[measure].write(sigma)
+    tenth = MEASURES[measure].round_length(abs(value) / 10 or 1)
+    example = Normal(value, 5 if measure == "date" else tenth, measure)
     if measure == "number" and 0 <= value <= 100:
         percent = format_number(value * 100 if value <= 1 else value, 12)
         return (
             f"{quoted(text)} could be a chance or a best guess. "
-            f"Write {percent}% for a chance, or {guess} ± {sigma} for a number."
+            f"Write {percent}% for a chance, or {example} for a number."
         )
-    return f"{quoted(text)} is only a best guess. Say how unsure you are, as in {guess} ± {sigma}."
+    return f"{quoted(text)} is only a best guess. Say how unsure you are, as in {example}."

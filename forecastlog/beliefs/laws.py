@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import integrate, special, stats
+from scipy import special, stats
 
 from forecastlog.beliefs.catalogue import FAMILIES, SLOW_DENSITIES, check_size, relies_on_generic
 from forecastlog.beliefs.floats import LARGEST
@@ -24,6 +24,8 @@ Array = NDArray[np.float64]
 _THIN_TAIL = 1e-10
 _LOG_SMALLEST = -745.0
 _LONGEST_SUM = 20_000
+_SPACING = 0.25
+_LOG_DISTANCES = np.arange(-36, 36, _SPACING)
 # Every whole number to 200, then steps of 2% as far as any tail matters.
 _STEPS = np.unique(np.floor(np.append(np.arange(200), np.geomspace(200, 1e15, 1500))))
 
@@ -55,7 +57,8 @@ class Law:
     def impossible(self, x: float) -> bool:
         if not self._low <= x <= self._high or (self.discrete and x % 1):
             return True
-        # Inside the support, a density of zero is only an underflow, unless one outcome is certain.
+        # Inside the support a density of zero is only an underflow, unless a shape of 0 or 1, as in
+        # binom p=1, has made one outcome certain.
         at_edge = x in (self._low, self._high)
         if self.discrete and (at_edge or 0 in self._shapes or 1 in self._shapes):
             return self.log_density(x) == -inf
@@ -72,10 +75,12 @@ class Law:
     def at_zs(self, zs: Sequence[float]) -> list[float]:
         targets = np.array(zs, float)
         tails, xs = special.ndtr(-np.abs(targets)), np.full(len(zs), np.nan)
+        if self._name in SLOW_DENSITIES:  # a search would take seconds, and find noise
+            tails = np.maximum(tails, _THIN_TAIL)
         with _quietly():
             # scipy's own search through a discrete family has no bound on time or memory.
             if not (self.discrete and relies_on_generic(self._name, "_ppf")):
-                trusted = tails > (_THIN_TAIL if self.discrete else 1e-100)
+                trusted = tails >= (_THIN_TAIL if self.discrete else 1e-100)
                 for method, side in (("ppf", targets >= 0), ("isf", targets < 0)):
                     xs[side & trusted] = self._call(method, tails[side & trusted])
             lost = ~np.isfinite(xs)
@@ -132,22 +137,25 @@ class Law:
         """log P(X > x) if `upper`, else log P(X ≤ x), from the density."""
         if self._name in SLOW_DENSITIES:
             logs = np.log(self._call("sf" if upper else "cdf", xs))
-        elif self.discrete:
-            points = xs[:, None] + (1 + _STEPS if upper else -_STEPS)
-            logs = special.logsumexp(self._log_densities(points), axis=1, b=np.gradient(_STEPS))
         else:
-            # In steps of |x|, since a heavy tail is about as long as it is far out.
-            end = self._high if upper else self._low
-            steps = end - xs if np.isfinite(end) else np.copysign(np.maximum(np.abs(xs), 1), end)
-            logs = integrate.tanhsinh(
-                lambda t, x, step: self._log_densities(x + t * step) + np.log(np.abs(step)),
-                0.0,
-                1.0 if np.isfinite(end) else inf,
-                args=(xs, steps),
-                log=True,
-                maxlevel=5,
-            ).integral
-        return np.where(np.isfinite(logs), np.real(logs), _LOG_SMALLEST)
+            points, weights = self._tail_rule(xs[:, None], self._high if upper else self._low)
+            logs = special.logsumexp(self._log_densities(points) + np.log(weights), axis=1)
+        return np.where(np.isfinite(logs), logs, _LOG_SMALLEST)
+
+    def _tail_rule(self, xs: Array, end: float) -> tuple[Array, Array]:
+        """Points and weights that sum the density from each x to one end of the support.
+
+        They are evenly spaced in the log of their distance, so one rule suits a tail that dies at
+        once and one that reaches out for ever.
+        """
+        if self.discrete:
+            return xs + (1 + _STEPS if end == self._high else -_STEPS), np.gradient(_STEPS)
+        if np.isfinite(end):
+            rest = special.expit(-_LOG_DISTANCES)
+            weights = np.abs(end - xs) * rest * special.expit(_LOG_DISTANCES) * _SPACING
+            return end + (xs - end) * rest, weights
+        distances = np.maximum(np.abs(xs), 1) * np.exp(_LOG_DISTANCES)
+        return xs + np.copysign(distances, end), distances * _SPACING
 
     def _search(self, targets: Array) -> Any:
         """The least x whose z is at most each target, by bisection in asinh x."""

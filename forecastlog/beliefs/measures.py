@@ -19,7 +19,8 @@ Measure = Literal["number", "percent", "duration", "date"]
 
 _EPOCH = date(1970, 1, 1).toordinal()
 _DATE_LIKE = (
-    r"(?i)\d[-/]\d+[-/]\d|^(?!nan|inf)[a-z]{3}|\d ?(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
+    r"(?i)\d[-/]\d+[-/]\d|^(?!nan|inf)[a-z]{3}|^in | ago$"
+    r"|\d ?(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)|\d(st|nd|rd|th) "
 )
 
 
@@ -100,7 +101,7 @@ class Dates(Numbers):
     subject = "a date"
 
     def read(self, text: str, *, forward: bool = False) -> float:
-        if is_duration(text) or not re.search(_DATE_LIKE + "|ago|^in ", text.strip()):
+        if is_duration(text) or not re.search(_DATE_LIKE, text.strip()):
             raise ForecastlogError(
                 f"{quoted(text)} is not a date. Write one such as 2027-03-15 or today."
             )

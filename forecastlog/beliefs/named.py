@@ -10,7 +10,6 @@ from forecastlog.text.numbers import parse_hundredths, parse_number
 
 _SYNONYMS = {
     "normal": "norm",
-    "n": "norm",
     "lognormal": "lognorm",
     "exponential": "expon",
     "binomial": "binom",

@@ -8,6 +8,7 @@ from functools import lru_cache
 from math import inf, isfinite, log
 from operator import lt
 
+from forecastlog import limits
 from forecastlog.beliefs import gaussian
 from forecastlog.beliefs.floats import finite, standardise
 from forecastlog.beliefs.measures import MEASURES, Measure
@@ -177,6 +178,7 @@ def _names_of(levels: tuple[float, ...]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def _zs_of(levels: tuple[float, ...]) -> tuple[float, ...]:
+    limits.check_limit(len(levels), limits.CLASSES, "quantiles")
     if not all(0 < level < 1 for level in levels):
         raise ForecastlogError(f"A quantile lies above p0 and below p100, {_EXAMPLE}.")
     zs = tuple(map(gaussian.z_of_quantile, levels))

@@ -1,0 +1,280 @@
+"""Fuzz the parsers. Each must return a value or raise ForecastlogError, within a second.
+
+    python benchmarks/fuzz.py belief number date table --seconds 600
+
+An input is built from the pieces of the grammar, or is a mutation of one that was accepted before.
+What is accepted must also be usable: it prints, reads back the same, and scores to finite numbers.
+"""
+
+import argparse
+import io
+import json
+import random
+import signal
+import sys
+import time
+import traceback
+import warnings
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+from math import isfinite
+from typing import NamedTuple
+
+from forecastlog.beliefs import parse_belief
+from forecastlog.beliefs.catalogue import FAMILIES, parameter_names
+from forecastlog.errors import ForecastlogError
+from forecastlog.text.dates import parse_date, parse_moment, parse_span
+from forecastlog.text.numbers import (
+    format_number,
+    format_probability,
+    parse_number,
+    parse_probability,
+)
+
+NUMBERS = """
+    0 1 2 3 5 10 54 200 999 1e4 1e6 1e9 0.5 0.3 0.999 1.0000001 1e-9 1e-4 -1 -2.5 −3 15,000 15_000
+    15k 1.2M 3bn 1e300 -1e300 1e-300 1.7e308 -1.7e308 5e-324 1e999 nan inf 3,5 30m $5
+""".split()  # noqa: SIM905
+DATES = """
+    2027-03-15 2028-02-29 2027-02-30 1000-01-01 9999-12-31 03/04/2027 today tomorrow friday mar mar3
+    3rd of March feb 29 2027 in 2 99999999999 weeks days ago 2w 3mo 1y 5h end month eoy eom next
+    last now at 14:30 24:00 T09:00:00Z +05:30 -23:59 utc
+""".split()  # noqa: SIM905
+MARKS = [*" \t\n\0=%±+-−.,_()@x\\'\"eEp09²٣σß\xa0\u2028\udc80", "+-", " to ", " log", "%3D", "%u"]
+CELLS = [*NUMBERS, *DATES, "", "NA", "TRUE", "yes", "void", "70%", "54 ± 3", "a=50% b=50%", '"']
+HEADERS = [
+    "question,belief,outcome,created,due,resolved,tags,name,note,unit",
+    "title;mu;sd;result",
+    "question\tp5\tp50\tp95\toutcome",
+    "question,low,high,level,outcome",
+    "question,prob,deadline,result",
+    "time,p_home,p_away,x_heat,outcome",
+    "Question title,Multiple choice option,Forecast created by,Forecast (scale = 0-1),"
+    "Forecast created at,Question created by,Question created at,Question resolve by,Resolution",
+]
+
+
+def some_number(rng):
+    if rng.random() < 0.7:
+        return rng.choice(NUMBERS)
+    return f"{rng.uniform(-1, 9):.{rng.randint(1, 17)}g}e{rng.choice([0, rng.randint(-330, 310)])}"
+
+
+def some_date(rng):
+    return rng.choice(["", " ", " ", " "]).join(rng.choices(DATES, k=rng.randint(1, 4)))
+
+
+def some_belief(rng):
+    unit = rng.choice(["", "", "", "%", "h", "d", "min"])
+    dated = unit == "d" and rng.random() < 0.7
+    a, b, c = (rng.choice(DATES[:5]) if dated else some_number(rng) + unit for _ in range(3))
+    up, down, number = some_number(rng) + unit, some_number(rng) + unit, some_number(rng)
+    name = rng.choice(sorted(FAMILIES))
+    shapes = " ".join(some_number(rng) for _ in range(parameter_names(name).index("loc")))
+    label = "".join(rng.choices([*MARKS, "a", "p5", "scale"], k=rng.randint(1, 4)))
+    text = rng.choice(
+        [
+            *(f"{a} ± {up}", f"N({a}, {up})", f"{a} +{up} -{down}", f"{a} x{number}"),
+            *(f"{a} to {b}", f"{a} to {b} @{number}% log", f"p10={a} p{number}={b} p90={c}"),
+            *(f"pert {a} {b} {c}", f"{name} {shapes}", f"{name} {shapes} loc={a} scale={up}"),
+            *(f"{number}%", f"{label}=33% b=33% c=33%", f"a b=50% {label}=50%"),
+        ]
+    )
+    return text + (f" lower {number} widen {some_number(rng)}" if rng.random() < 0.15 else "")
+
+
+def some_table(rng):
+    """A file's bytes, as Latin-1 text so that it mutates like the other inputs."""
+    header = rng.choice(HEADERS)
+    mark = next(mark for mark in "\t;," if mark in header)
+    width = header.count(mark) + 1
+    rows = [header.split(mark), *(rng.choices(CELLS, k=width) for _ in range(rng.randint(0, 3)))]
+    save = rng.choice([None, None, None, as_workbook, as_predictionbook, as_metaculus])
+    text = "\n".join(map(mark.join, rows))
+    data = save(rows, rng) if save else text.encode(rng.choice(["utf-8", "utf-16"]))
+    return data.decode("latin-1")
+
+
+def as_workbook(rows, rng):
+    from openpyxl import Workbook
+
+    book, file = Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append([rng.choice([cell, cell, 0.7, True, date(2027, 3, 15)]) for cell in row])
+    book.save(file)
+    return file.getvalue()
+
+
+def as_predictionbook(rows, rng):
+    def record(**fields):
+        odd = [None, True, 1e300, -1, [], {}, rng.choice(CELLS)]
+        return {key: rng.choice(odd) if rng.random() < 0.1 else fields[key] for key in fields}
+
+    when = "2020-01-02T03:04:05.000Z"
+    responses = [record(confidence=70, comment="c", created_at=when, user_id=1) for _ in rows]
+    prediction = record(
+        uuid="u", description="q", created_at=when, deadline=when, outcome=True, responses=responses
+    )
+    return json.dumps(record(user=record(user_id=1), predictions=[prediction])).encode()
+
+
+def as_metaculus(rows, rng):
+    kind = rng.choice(["binary", "multiple_choice", "numeric", "date"])
+    files = {
+        "question_data.csv": {
+            "Question ID": "1",
+            "Question Title": "q",
+            "Question Type": kind,
+            "MC Options (All)": "\"['a', 'b']\"",
+            "Resolution": rng.choice(["yes", "a", "2"]),
+        },
+        "forecast_data.csv": {
+            "Question ID": "1",
+            "Forecaster ID": "1",
+            "Forecaster Username": "me",
+            "Start Time": "2020-01-02 03:04:05+00:00",
+            "Probability Yes": "0.7",
+            "Probability Yes Per Category": '"[0.5, 0.5]"',
+            "Median": "2",
+            "5th Percentile": "1",
+            "95th Percentile": "3",
+        },
+    }
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, row in files.items():
+            cells = [rng.choice(CELLS) if rng.random() < 0.1 else cell for cell in row.values()]
+            archive.writestr(name, ",".join(row) + "\n" + ",".join(cells))
+    return file.getvalue()
+
+
+def mutated(text, other, rng):
+    start = rng.randint(0, len(text))
+    end = min(len(text), start + rng.choice([0, 0, 1, 1, 3, 10]))
+    repeats = rng.choice([2, 2, 2, 50, 3000])
+    pieces = ["", rng.choice(MARKS), rng.choice(NUMBERS), chr(rng.randrange(256))]
+    piece = rng.choice([*pieces, other[rng.randint(0, len(other)) :], text[start:end] * repeats])
+    return (text[:start] + piece + text[end:])[:50_000]
+
+
+def check_belief(text):
+    belief = parse_belief(text)
+    assert parse_belief(str(belief)) == belief, "the text does not parse back"
+    outcomes = [True] if belief.kind == "binary" else getattr(belief, "labels", [])
+    if belief.kind == "numeric":
+        low, high = belief.interval(0.9)
+        outcomes = [belief.parse_outcome(belief.format_outcome(x)) for x in (low, high)]
+        scores = [low, high, *map(belief.z, (low, 0.0, 1e300)), belief.log_score(high)]
+        assert all(map(isfinite, scores)), "a score is not finite"
+        belief.format_value(low)
+        advice = belief.corrected(0.5, 2).rounded()
+        assert parse_belief(str(advice)) == advice, "the advice does not parse back"
+    for outcome in outcomes:
+        assert belief.parse_outcome(belief.format_outcome(outcome)) == outcome, "an outcome changed"
+
+
+def check_number(text):
+    with suppress(ForecastlogError):
+        chance = parse_probability(text)
+        assert 0 <= chance <= 1 and parse_probability(format_probability(chance)) == chance
+    number = parse_number(text)
+    assert isfinite(number) and parse_number(format_number(number)) == number
+
+
+def check_date(text):
+    with suppress(ForecastlogError):
+        parse_span(text)
+    with suppress(ForecastlogError):
+        parse_moment(text).astimezone()
+    for forward in (True, False):
+        day = parse_date(text, forward=forward)
+        assert parse_date(day.isoformat(), forward=forward) == day, "the date does not parse back"
+
+
+def check_table(text):
+    from forecastlog.exchange.formats import read_predictions, read_rounds
+
+    data = text.encode("latin-1", "replace")
+    with suppress(ForecastlogError):
+        read_rounds(data)
+    read_predictions(data)
+
+
+class Target(NamedTuple):
+    generate: Callable[[random.Random], str]
+    check: Callable[[str], None]
+
+
+TARGETS = {
+    "belief": Target(some_belief, check_belief),
+    "number": Target(lambda rng: some_number(rng) + rng.choice(["", "%"]), check_number),
+    "date": Target(some_date, check_date),
+    "table": Target(some_table, check_table),
+}
+
+
+def accepts(target, text):
+    """Whether the input was taken. A refusal must be short, and anything else propagates."""
+    try:
+        target.check(text)
+    except ForecastlogError as error:
+        assert 0 < len(str(error)) < 1000, "the refusal is not a short message"
+        return False
+    return True
+
+
+def _give_up(*_):
+    raise KeyboardInterrupt("no answer in five seconds")  # no library catches this one
+
+
+def fuzz(target, seconds, rng):
+    """Run for `seconds`. Give the count of runs, of those accepted, and one input per failure."""
+    signal.signal(signal.SIGPROF, _give_up)
+    accepted, failures, runs, taken = [target.generate(rng)], {}, 0, 0
+    stop = time.monotonic() + seconds
+    while time.monotonic() < stop:
+        text = target.generate(rng) if rng.random() < 0.7 else rng.choice(accepted)
+        for _ in range(rng.choice([0, 0, 1, 1, 3])):
+            text = mutated(text, rng.choice(accepted), rng)
+        runs, start = runs + 1, time.process_time()
+        signal.setitimer(signal.ITIMER_PROF, 5)
+        try:
+            if accepts(target, text):
+                taken += 1
+                accepted = [*accepted[-500:], text]
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) and not error.args:
+                raise
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            kind = f"{type(error).__name__} at {place.filename}:{place.lineno}"
+            failures[kind] = min(failures.get(kind, text), text, key=len)
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+        if (spent := time.process_time() - start) > 1:
+            failures[f"slow, {spent:.2f} s"] = text
+    return runs, taken, failures
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("targets", nargs="+", choices=TARGETS)
+    parser.add_argument("--seconds", type=float, default=60, help="for each target")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    options = parser.parse_args()
+    warnings.simplefilter("error")
+    failed = False
+    for name in options.targets:
+        runs, taken, failures = fuzz(TARGETS[name], options.seconds, random.Random(options.seed))
+        print(
+            f"{name}, seed {options.seed}: {runs:,} runs, {taken:,} accepted, {len(failures)} bad"
+        )
+        for kind, text in failures.items():
+            print(f"  {kind}: {text[:300]!a} ({len(text):,} characters)")
+        failed = failed or bool(failures)
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+from datetime import date
+
+import pytest
+
+from forecastlog import ForecastlogError, parse_belief
+
+MATCH = "home=50% draw=30% away=20%"
+MARCH_20 = (date(2027, 3, 20) - date(1970, 1, 1)).days
+
+
+@pytest.mark.parametrize(
+    ("belief", "texts", "outcome", "printed"),
+    [
+        ("15k ± 5k", ["3,200", "3.2k"], 3200, "3,200"),
+        ("2030 ± 3", ["2029"], 2029, "2029"),
+        ("54% ± 3%", ["52", "52%"], 52, "52%"),
+        ("3h x2", ["90min", "1.5h", "5400s", "1h30min"], 5400, "1.5h"),
+        ("2027-03-15 ± 5d", ["20 mar 2027", "2027-03-20T18:00:00Z"], MARCH_20, "2027-03-20"),
+        ("70%", ["yes", "Y", "TRUE", "1"], True, "yes"),
+        ("70%", ["No", "n", "false", "0"], False, "no"),
+        (MATCH, ["draw", " DRAW "], "draw", "draw"),
+    ],
+)
+def test_outcomes_read_in_the_belief_s_terms(belief, texts, outcome, printed):
+    belief = parse_belief(belief)
+    assert {belief.parse_outcome(text) for text in texts} == {outcome}
+    assert belief.format_outcome(outcome) == printed
+
+
+@pytest.mark.parametrize(
+    ("belief", "text", "hint"),
+    [
+        ("54 ± 3", "52%", "52 or 0.52"),
+        ("54 ± 3", "yes", "not a number"),
+        ("54 ± 3", "3h", "not a number"),
+        ("3h x2", "90", "90min"),
+        ("2027-03-15 ± 5d", "52", "not a date"),
+        ("2027-03-15 ± 5d", "5d", "not a date"),
+        ("70%", "52", "yes or no"),
+        ("70%", "right", "Did it happen"),
+        ("70%", "Wrong", "Did it happen"),
+        (MATCH, "drew", "The nearest is 'draw'"),
+    ],
+)
+def test_an_outcome_of_the_wrong_kind_is_refused(belief, text, hint):
+    with pytest.raises(ForecastlogError, match=hint):
+        parse_belief(belief).parse_outcome(text)
+
+
+def test_an_update_may_change_family_or_the_order_of_labels():
+    parse_belief("54 ± 3").check_comparable(parse_belief("poisson 54"))
+    update = parse_belief("Away=10% Draw=10% Home=80%")
+    parse_belief(MATCH).check_comparable(update)
+    assert update.chance_of("home") == 0.8
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("54 ± 3", "70%"), ("54 ± 3", "54% ± 3%"), ("3h x2", "3 x2"), (MATCH, "home=50% away=50%")],
+)
+def test_an_update_is_about_the_same_thing(first, second):
+    with pytest.raises(ForecastlogError, match=f"like '{first}'"):
+        parse_belief(first).check_comparable(parse_belief(second))
