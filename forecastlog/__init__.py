@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from forecastlog.beliefs import parse_belief
-    from forecastlog.defensive import Defender
+    from forecastlog.defensive import Defender, NumericDefender, defensive_forecast
     from forecastlog.errors import ForecastlogError
     from forecastlog.journal import Journal
     from forecastlog.records import Filters, Prediction
@@ -21,8 +21,10 @@ __all__ = [
     "Filters",
     "ForecastlogError",
     "Journal",
+    "NumericDefender",
     "Prediction",
     "calibration",
+    "defensive_forecast",
     "parse_belief",
 ]
 
@@ -31,8 +33,10 @@ _HOMES = {
     "Filters": "records",
     "ForecastlogError": "errors",
     "Journal": "journal",
+    "NumericDefender": "defensive",
     "Prediction": "records",
     "calibration": "scoring",
+    "defensive_forecast": "defensive",
     "parse_belief": "beliefs",
 }
 

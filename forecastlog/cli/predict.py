@@ -90,7 +90,7 @@ def predict(
     if day and day < date.today() and at is None:
         remark("That due date has already passed.")
     if not as_json and width() is not None:
-        from forecastlog.views.advice import one_line
+        from forecastlog.views.score.advice import one_line
 
         if advice := one_line(journal.score(kind=stated.kind), stated):
             say(predictions.indented(made, advice))

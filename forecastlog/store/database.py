@@ -62,5 +62,7 @@ def _explanation(error: sqlite3.DatabaseError, path: Path) -> str:
             return f"{path} or its folder is read-only. Nothing was changed."
         case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
             return f"{path} cannot be opened. Check its permissions and its folder's."
+        case sqlite3.SQLITE_ERROR:
+            return f"A query of {path} failed ({error}). 'fl check' tells whether it is damaged."
         case _:
             return f"{path} is damaged ({error}). {WAY_BACK}"

@@ -5,8 +5,6 @@ from rich.cells import cell_len
 
 from forecastlog.views import table
 
-TODAY = date.today()
-
 
 def test_the_two_predictions_of_the_post(fl):
     made = fl("predict", "Biden vote share", "54", "+-", "3", "--due", "2020-11-30")
@@ -64,7 +62,7 @@ def test_negative_numbers_are_arguments(fl, belief, outcome, z):
         (["predict", "Q", "70"], 1, "70%"),
         (["predict", "Q", "3,5", "+-", "1"], 1, "3.5"),
         (["predict", "Q", "nan", "+-", "1"], 1, "nan"),
-        (["predict", "Q", "70%", "--due", "2027-02-30"], 1, "28"),
+        (["predict", "Q", "70%", "--due", "2027-02-30"], 1, "calendar"),
         (["predict", "Q", "70%", "--due", "03/04/2027"], 1, "2027-04-03"),
         (["predict", "Q", "70%", "--due", "mar", "3"], 1, "uote"),
         (["predict", "Q", "70%", "--due", "someday"], 1, "someday"),
@@ -118,10 +116,10 @@ def test_a_due_date_is_the_same_in_every_zone(fl, zone, elsewhere):
 
 @pytest.mark.parametrize("days", [-100, 100])
 def test_without_a_year_a_due_date_looks_forward_and_at_looks_back(fl, days):
-    day = TODAY + timedelta(days)
+    day = date.today() + timedelta(days)
     phrase = f"{day:%b} {min(day.day, 28)}"
     made = fl("predict", "Q", "70%", "--due", phrase, "--at", phrase, "--json").json
-    assert made["created"][:10] < str(TODAY) < made["due"]
+    assert made["created"][:10] < str(date.today()) < made["due"]
     assert int(made["due"][:4]) - int(made["created"][:4]) == 1
 
 
@@ -182,9 +180,9 @@ def test_control_characters_and_markup_are_shown_as_text(fl, journal):
 
 def test_bare_fl_says_what_to_do_next(fl, journal):
     assert "fl demo" in fl().out
-    journal.predict("Later", "70%", due=TODAY + timedelta(3))
+    journal.predict("Later", "70%", due=date.today() + timedelta(3))
     assert "the next is due in 3 days" in fl().out
-    journal.predict("Now", "70%", due=TODAY)
+    journal.predict("Now", "70%", due=date.today())
     assert "2  today  70%  Now" in fl().out
     assert "fl review" in fl().out
 

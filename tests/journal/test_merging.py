@@ -39,17 +39,38 @@ def step(name, /, *arguments, **options):
 
 histories = st.lists(
     st.one_of(
-        step("predict", texts, beliefs, at=days, due=days, note=texts, tags=st.lists(texts, max_size=2)),
+        step(
+            "predict",
+            texts,
+            beliefs,
+            at=days,
+            due=days,
+            note=texts,
+            tags=st.lists(texts, max_size=2),
+        ),
         step("update", numbers, beliefs, note=texts, at=days),
         step("resolve", numbers, outcomes, replace=st.booleans(), at=days),
-        step("edit", numbers, question=texts, name=st.none() | texts, tags=st.lists(texts, max_size=1)),
-        step("observe", st.sampled_from("st"), outcomes, at=days, covariates=st.dictionaries(texts, floats, max_size=1)),
+        step(
+            "edit",
+            numbers,
+            question=texts,
+            name=st.none() | texts,
+            tags=st.lists(texts, max_size=1),
+        ),
+        step(
+            "observe",
+            st.sampled_from("st"),
+            outcomes,
+            at=days,
+            covariates=st.dictionaries(texts, floats, max_size=1),
+        ),
         step("void", numbers) | step("delete", numbers) | step("undo", st.none() | numbers),
-        step("fix_round", st.just("s"), numbers, outcomes) | step("rename_stream", st.just("t"), texts),
+        step("fix_round", st.just("s"), numbers, outcomes)
+        | step("rename_stream", st.just("t"), texts),
     ),
     min_size=8,
     max_size=20,
-)  # fmt: skip
+)
 
 
 def play(journal, history):
