@@ -15,6 +15,8 @@ from forecastlog.exchange.table import Column, Table
 Amount = float | str
 
 _PLAIN = re.compile(r"-?\d{1,15}(?:\.(?:\d{1,2}|\d{4,30}))?", re.ASCII)
+_PLAIN_LINES = re.compile(r"(?:-?\d{1,15}(?:\.\d{1,30})?\n)++", re.ASCII)
+_PROOF_OF_POINT = re.compile(r"\.(?!\d{3}\n)")
 _CURRENCY = re.compile(r"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪₿]|^(?:USD|EUR|GBP|CHF)|(?:USD|EUR|GBP|CHF)$")
 _PARTS = re.compile(
     r"([+-]?) ?([\d.,](?:[\d.,' _]*[\d.,])?)([eE][+-]?\d+)? ?([A-Za-z]{1,7}|%|)", re.ASCII
@@ -31,6 +33,8 @@ _DIGITS: dict[DecimalMark, re.Pattern[str]] = {
 def amounts(table: Table, field: str, cells: Column | None = None) -> list[Amount | None]:
     """The field's numbers, under the one decimal mark that its column allows."""
     cells = table.column(field) if cells is None else cells
+    if _all_plain(cells) and table.hints.decimal != "comma":
+        return [None if cell is None else float(cell) for cell in cells]
     shown = _marks(cells)
     mark = settle(cells, shown, told=table.hints.decimal)
     if mark is None and None in shown.values():
@@ -69,6 +73,17 @@ def amount(cell: Cell, mark: DecimalMark) -> Amount:
 def is_amount(cell: Cell) -> bool:
     """Whether the cell is written as a number, with or without a unit."""
     return isinstance(cell, float) or _split(cell) is not None
+
+
+def _all_plain(cells: Column) -> bool:
+    """Whether the column is as a program writes it, which one search can tell for all its cells."""
+    filled = [cell for cell in cells if isinstance(cell, str)]
+    text = "\n".join([*filled, ""])
+    if not text.count("\n") == len(filled) == len(cells) - cells.count(None):
+        return False
+    if not _PLAIN_LINES.fullmatch(text):
+        return False
+    return "." not in text or _PROOF_OF_POINT.search(text) is not None
 
 
 def _finite(value: float, cell: Cell) -> float:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
 from forecastlog.errors import ForecastlogError, quoted
@@ -38,10 +39,12 @@ _UNIX = re.compile(r"1\d{9}(?:\.\d+)?", re.ASCII)  # seconds, 2001 to 2033
 def moments(table: Table, field: str, cells: Column | None = None) -> list[datetime | None]:
     """The field's times, in the one order of day and month that its column allows."""
     cells = table.column(field) if cells is None else cells
+    if (times := _all_iso(cells)) is not None:
+        return times
     shown: dict[Cell | None, DateOrder | None] = {}
     dotted = True
     for cell in set(cells):
-        if isinstance(cell, str) and cell[4:5] != "-" and (found := _YEAR_LAST.match(_tidy(cell))):
+        if isinstance(cell, str) and (found := _YEAR_LAST.match(_tidy(cell))):
             first, second = int(found[1]), int(found[3])
             dotted &= found[2] == "."
             if first != second and min(first, second) <= 12:
@@ -51,7 +54,15 @@ def moments(table: Table, field: str, cells: Column | None = None) -> list[datet
     if order is None and None in shown.values():
         cell = next(str(cell) for cell in cells if cell in shown and shown[cell] is None)
         raise ambiguous(table, field, cells, cell, _both(cell), "--dates dmy or --dates mdy")
-    return table.read(field, lambda cell: moment(cell, order or "dmy"), cells)
+    times = table.read(field, lambda cell: moment(cell, order or "dmy"), cells)
+    filled = [] if any(times) else [row for row, cell in enumerate(cells) if cell is not None]
+    if len(filled) > 1 and field != "outcome":
+        raise ForecastlogError(
+            f"Column {quoted(table.header(field))} holds no dates such as 2027-01-13: line "
+            f"{table.lines[filled[0]]} has {quoted(cell_text(cells[filled[0]] or ''))}. "
+            f"To leave it out, add --column {field}="
+        )
+    return times
 
 
 def days(table: Table, field: str) -> list[date | None]:
@@ -65,17 +76,29 @@ def moment(cell: Cell, order: DateOrder) -> datetime:
     ['2027-03-04 21:05:00', '2027-03-04 00:00:00', '2027-03-04 12:00:00']
     """
     text = cell_text(cell)
-    if text[4:5] == text[7:8] == "-" and text[10:11] in "T ":
-        try:
-            return datetime.fromisoformat(text)
-        except ValueError:
-            pass  # such as an hour of one digit
+    with suppress(ValueError):
+        return _iso(cell)
     try:
         return _spelled(_tidy(text), order)
     except (ValueError, KeyError):
         example = "13/01/2027" if order == "dmy" else "01/13/2027"
         form = f"{example}, like the rest" if _YEAR_LAST.match(text) else "2027-01-13"
         raise ForecastlogError(f"{quoted(text)} is not a date. Write one as {form}.") from None
+
+
+def _all_iso(cells: Column) -> list[datetime | None] | None:
+    """The column in one quick pass, if it is all as a program writes it."""
+    try:
+        return [None if cell is None else _iso(cell) for cell in cells]
+    except ValueError:
+        return None
+
+
+def _iso(cell: Cell) -> datetime:
+    # Without this look, `fromisoformat` would also take weeks and mere runs of digits.
+    if isinstance(cell, str) and cell[4:8:3] == "--" and cell[10:11] in "T ":
+        return datetime.fromisoformat(cell)
+    raise ValueError(cell)
 
 
 def _both(cell: str) -> str:

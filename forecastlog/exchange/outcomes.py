@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from forecastlog.beliefs import Belief, Binary, Choice, find_label, parse_yes_no
-from forecastlog.errors import ForecastlogError
+from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.exchange.amounts import Amount, amount, amounts, is_amount
 from forecastlog.exchange.cells import MISSING, Cell, cell_text
 from forecastlog.exchange.moments import moments
@@ -17,6 +17,8 @@ Verdict = tuple[Status, Outcome | None]
 OPEN: Verdict = ("open", None)
 VOID: Verdict = ("void", None)
 
+# Finding the nearest label is slow, and nobody reads this many hints.
+_MOST_HINTS = 100
 _VOID = "void voided ambiguous annulled cancelled canceled withdrawn"
 _OPEN = "open pending unresolved tbd"
 _WORDS = dict.fromkeys(_VOID.split(), VOID) | dict.fromkeys(_OPEN.split(), OPEN)
@@ -48,16 +50,16 @@ def read_outcomes(table: Table, beliefs: Sequence[Belief | None]) -> list[Verdic
     numbers = amounts(table, "outcome", _measuring(cells, measures, dates=False))
     dates = moments(table, "outcome", _measuring(cells, measures, dates=True))
     units = table.peek("unit")
-    labels = table.verbatim("outcome") if any(isinstance(b, Choice) for b in beliefs) else []
+    labels = table.verbatim("outcome") if Choice in set(map(type, beliefs)) else []
     verdicts = []
     for row, (belief, cell) in enumerate(zip(beliefs, cells, strict=True)):
         verdict = OPEN
         try:
-            if isinstance(belief, Choice):
-                verdict = _chosen(belief.labels, labels[row])
+            if type(belief) is Choice:
+                verdict = _chosen(belief.labels, labels[row], len(table.faults) < _MOST_HINTS)
             elif belief is None or cell is None:
                 pass
-            elif isinstance(belief, Binary):
+            elif type(belief) is Binary:
                 verdict = _happened(cell)
             elif (number := numbers[row]) is not None:
                 verdict = "resolved", _measured(belief, measures[row], number, units[row])
@@ -75,6 +77,8 @@ def _measuring(
     cells: Sequence[Cell | None], measures: Sequence[str | None], *, dates: bool
 ) -> list[Cell | None]:
     """The outcomes of numeric beliefs: either those about dates, or all the others."""
+    if not any(measure and (measure == "date") == dates for measure in set(measures)):
+        return [None] * len(cells)
     return [
         cell if measure and (measure == "date") == dates and not verdict_in(cell) else None
         for cell, measure in zip(cells, measures, strict=True)
@@ -89,13 +93,19 @@ def _happened(cell: Cell) -> Verdict:
     return "resolved", answer
 
 
-@lru_cache(maxsize=1024)
-def _chosen(labels: tuple[str, ...], text: str) -> Verdict:
+def _chosen(labels: tuple[str, ...], text: str, hinting: bool) -> Verdict:
     """A label comes first, even one such as 'void' or 'NA'."""
-    label = next((label for label in labels if folded(label) == folded(text)), None)
+    label = text if text in labels else _spellings(labels).get(folded(text))
     if label is None and (other := OPEN if text in MISSING else verdict_in(text)):
         return other
+    if label is None and not hinting:
+        raise ForecastlogError(f"{quoted(text)} is not one of the labels.")
     return "resolved", label or find_label(text, labels)
+
+
+@lru_cache(maxsize=256)
+def _spellings(labels: tuple[str, ...]) -> dict[str, str]:
+    return {folded(label): label for label in labels}
 
 
 def folded(label: str) -> str:

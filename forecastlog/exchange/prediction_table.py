@@ -6,7 +6,7 @@ from itertools import chain
 
 from forecastlog.errors import ForecastlogError
 from forecastlog.exchange import delimited, headers
-from forecastlog.exchange.cells import guarded
+from forecastlog.exchange.cells import MISSING, guarded
 from forecastlog.exchange.locating import find_table
 from forecastlog.exchange.moments import days, moments
 from forecastlog.exchange.outcomes import VOID, Verdict, read_outcomes, verdict_in
@@ -15,7 +15,7 @@ from forecastlog.exchange.sheet import Sheet
 from forecastlog.exchange.stated import for_each, read_beliefs
 from forecastlog.exchange.table import Table
 from forecastlog.exchange.writing import outcome_cell, time_cell
-from forecastlog.records import Prediction, PredictionRow
+from forecastlog.records import LeftOut, Prediction, PredictionRow
 
 _HEADER = "id question belief unit status outcome created due resolved tags name note"
 
@@ -32,7 +32,7 @@ def read(sheets: Sequence[Sheet], hints: Hints) -> Reading[PredictionRow]:
             ],
         )
     ids = table.exported_ids()
-    # Our own export comes back as it was typed. In other files, an accent has one spelling.
+    # Our own export comes back as it was typed. In other files, an accent or a space has one form.
     tidy = (lambda texts: texts) if any(ids) else _composed
     columns = zip(
         tidy(table.verbatim("question")),
@@ -51,7 +51,10 @@ def read(sheets: Sequence[Sheet], hints: Hints) -> Reading[PredictionRow]:
         question, belief, stated, uuid, name, unit, tags, note, created, due, verdict, resolved = (
             cells
         )
-        if not question:
+        if question in MISSING and belief is None and row not in table.faults:
+            # Such as a row of units, or one that holds only formulas that were filled down.
+            table.left_out.append(LeftOut(table.lines[row], "No question and no belief."))
+        elif not question:
             table.refuse(row, "The row has no question.")
         elif belief is None or stated is None:
             table.refuse(row, "The row has no belief.")
@@ -75,6 +78,8 @@ def read(sheets: Sequence[Sheet], hints: Hints) -> Reading[PredictionRow]:
                     None if status == "open" else resolved,
                 )
             )
+    if "created" in table.fields and headers.plain(table.header("created")) == "date":
+        table.remarks.append("The date is read as the day it was made, not the day it is due.")
     return table.reading("table", rows)
 
 
@@ -101,7 +106,7 @@ def write(predictions: Iterable[Prediction]) -> Iterator[bytes]:
 
 
 def _composed(texts: Sequence[str | None]) -> Sequence[str | None]:
-    return [text and unicodedata.normalize("NFC", text) for text in texts]
+    return [text and unicodedata.normalize("NFC", text).replace("\xa0", " ") for text in texts]
 
 
 def _with_voids(table: Table, verdicts: list[Verdict]) -> list[Verdict]:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from math import fsum
 from typing import Any
 
-from forecastlog import limits
 from forecastlog.beliefs import (
     Belief,
     Binary,
@@ -30,7 +29,6 @@ Beliefs = list[Belief | None]
 # The field that stands for a form in messages, and each row's belief in that form.
 Form = tuple[str, Beliefs]
 
-_MOST_QUANTILES = 200
 _SPREADS = ("sigma", "sigma_up", "sigma_down", "factor")
 
 
@@ -137,7 +135,6 @@ def _quantiles(table: Table) -> Iterator[Form]:
     levels = sorted((level, field) for field in table.fields if (level := quantile_level(field)))
     if len(levels) < 2:
         return
-    limits.check_limit(len(levels), _MOST_QUANTILES, "columns of quantiles")
     shares = [from_percent(level) for level, _ in levels]
 
     def build(*values: Amount | None) -> Belief:
@@ -154,7 +151,6 @@ def _classes(table: Table) -> Iterator[Form]:
     labels = class_labels(table)
     if not labels:
         return
-    limits.check_limit(len(labels), limits.CLASSES, "classes")
 
     def build(*cells: tuple[float, bool] | None) -> Belief:
         given = {label: cell for label, cell in zip(labels, cells, strict=True) if cell}

@@ -1,12 +1,13 @@
 """A table whose header has been found: its columns by field, and the rows that went wrong."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TypeVar
 
+from forecastlog import limits
 from forecastlog.errors import ForecastlogError
-from forecastlog.exchange import headers
+from forecastlog.exchange.body import Body
 from forecastlog.exchange.cells import MISSING, Cell, cell_text
 from forecastlog.exchange.reading import Hints, Reading, Row
 from forecastlog.exchange.sheet import Sheet
@@ -17,25 +18,29 @@ Value = TypeVar("Value")
 Column = Sequence[Cell | None]
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_TOTALS = {"total", "totals", "grand total", "sum", "average"}
+_MOST_FIELDS = 400
 
 
 class Table:
     """Rows are counted from 0, and `lines` gives the line of the file on which each starts."""
 
     def __init__(self, sheet: Sheet, start: int, fields: dict[str, int], hints: Hints) -> None:
+        limits.check_limit(len(fields), _MOST_FIELDS, "columns to read")
         self.fields, self.hints, self.separator = fields, hints, sheet.separator
-        self.lines: list[int] = []
-        self.faults: dict[int, str] = {}
-        self.left_out: list[LeftOut] = []
-        self.remarks: list[str] = []
         self._headers = [header.strip() for header in dict(sheet.head)[start]]
-        self._broken: list[LeftOut] = []
+        self._body = body = Body(sheet, start, self._headers, fields.values())
         self._used: set[int] = set()
         self._columns: dict[int, Column] = {}
-        self._rows = self._body(sheet, start)
-        self._drop_totals()
-        self._check_widths()
+        self.lines = body.lines
+        self.faults: dict[int, str] = {}
+        self.left_out = [LeftOut(body.totals, "A row of totals.")] if body.totals else []
+        self.remarks: list[str] = []
+        for row, width in body.shifted():
+            self.refuse(
+                row,
+                f"{width} cells under {len(self._headers)} headers. "
+                f"Put double quotes around a cell that holds {self.separator!r}.",
+            )
 
     def header(self, field: str) -> str:
         return self._headers[self.fields[field]]
@@ -52,9 +57,8 @@ class Table:
             return [None] * len(self.lines)
         place = self.fields[field]
         if place not in self._columns:
-            cells = self._cells(place)
-            trimmed = (cell.strip() if isinstance(cell, str) else cell for cell in cells)
-            self._columns[place] = [None if cell in MISSING else cell for cell in trimmed]
+            cells = self._body.columns[place]
+            self._columns[place] = [None if cell in MISSING else cell for cell in cells]
         return self._columns[place]
 
     def texts(self, field: str) -> list[str | None]:
@@ -66,7 +70,7 @@ class Table:
             return [""] * len(self.lines)
         place = self.fields[field]
         self._used.add(place)
-        return [cell_text(cell).strip() for cell in self._cells(place)]
+        return [cell_text(cell) for cell in self._body.columns[place]]
 
     def exported_ids(self) -> list[str | None]:
         """Only ids of our form count: another file's row numbers would match unrelated rows."""
@@ -79,19 +83,22 @@ class Table:
         self, field: str, parse: Callable[[Key], Value], cells: Sequence[Key | None]
     ) -> list[Value | None]:
         """Parse each distinct cell once. A cell that is refused makes its row a bad one."""
-        values: dict[Key | None, Value] = {}
         causes: dict[Key | None, str] = {}
-        for cell in dict.fromkeys(cells):
-            if cell is not None:
-                try:
-                    values[cell] = parse(cell)
-                except ForecastlogError as error:
-                    causes[cell] = str(error)
+
+        @cache
+        def attempt(cell: Key | None) -> Value | None:
+            try:
+                return None if cell is None else parse(cell)
+            except ForecastlogError as error:
+                causes[cell] = str(error)
+                return None
+
+        values = list(map(attempt, cells))
         if causes:
             for row, cell in enumerate(cells):
                 if cell in causes:
                     self.refuse(row, causes[cell], field)
-        return list(map(values.get, cells))
+        return values
 
     def refuse(self, row: int, cause: object, field: str | None = None) -> None:
         """Mark a row as bad. Its first fault is the one that is shown."""
@@ -105,56 +112,12 @@ class Table:
 
     def invalid(self) -> list[LeftOut]:
         faults = (LeftOut(self.lines[row], cause) for row, cause in self.faults.items())
-        return sorted([*self._broken, *faults])
+        return sorted([*self._body.broken, *faults])
 
     def unused(self) -> list[str]:
         """The columns that nothing has read, but for those with neither a header nor a value."""
-        present = {place for place, header in enumerate(self._headers) if header}
-        if len(present) < len(self._headers):
-            present.update(at for row in self._rows for at, cell in enumerate(row) if cell != "")
         return [
             header or f"column {place + 1}"
             for place, header in enumerate(self._headers)
-            if place in present and place not in self._used
+            if place not in self._used and (header or place in self._body.filled)
         ]
-
-    def _cells(self, place: int) -> list[Cell]:
-        return [row[place] if place < len(row) else "" for row in self._rows]
-
-    def _body(self, sheet: Sheet, start: int) -> list[Sequence[Cell]]:
-        rows = []
-        for line, row in sheet.rows():
-            if line <= start:
-                continue
-            if isinstance(row, str):
-                self._broken.append(LeftOut(line, row))
-            elif _filled(row) and row[0] != "```":
-                self.lines.append(line)
-                rows.append(row)
-        return rows
-
-    def _drop_totals(self) -> None:
-        first = next((place for place, header in enumerate(self._headers) if header), 0)
-        if len(self._rows) > 1 and headers.plain(str(self._cells(first)[-1])) in _TOTALS:
-            self._rows.pop()
-            self.left_out.append(LeftOut(self.lines.pop(), "A row of totals."))
-
-    def _check_widths(self) -> None:
-        """An unquoted separator shifts the cells after it, even when only empty ones spill."""
-        width, widths = len(self._headers), Counter(map(len, self._rows))
-        if max(widths, default=0) > width:
-            usual = widths.most_common(1)[0][0] if len(self._rows) > 1 else width
-            for row, cells in enumerate(self._rows):
-                if len(cells) > max(usual, width) or _filled(cells[width:]):
-                    self.refuse(
-                        row,
-                        f"{len(cells)} cells under {width} headers. "
-                        f"Put double quotes around a cell that holds {self.separator!r}.",
-                    )
-
-
-def _filled(cells: Iterable[Cell]) -> bool:
-    for cell in cells:  # noqa: SIM110 (a generator would triple the cost of each row)
-        if isinstance(cell, float) or cell.strip():
-            return True
-    return False

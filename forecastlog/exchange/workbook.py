@@ -14,6 +14,7 @@ from forecastlog.exchange.sheet import HEAD_ROWS, Rows, Sheet
 
 _COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)""")
 _ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]*(\d{1,12})""")
+_UNPLACED = re.compile(rb"<(?:\w+:)?(c|row)(?=[\s/>])(?![^<>]*?\sr\s*=)")
 _STRINGS = re.compile(rb"""\suniqueCount\s*=\s*["'](\d{1,20})""")
 # A grid may hold this many cells, and this many more for each byte that describes it.
 _FREE_CELLS, _CELLS_PER_BYTE = 200_000, 4
@@ -46,23 +47,30 @@ def _check_extent(part: bytes) -> None:
     allowed = _FREE_CELLS + _CELLS_PER_BYTE * len(part)
     if any(int(count) > allowed for count in _STRINGS.findall(part)):
         raise ForecastlogError("The workbook claims more text than it holds. Save it again.")
-    if b"sheetData" not in part or _extent(part)[0] <= allowed:
+    if b"sheetData" not in part:
         return
-    # Cells that are formatted but empty cost nothing, and Excel leaves many.
-    part = re.sub(rb"<c\s[^<>]*/>", b"", part)
-    cells, corner = _extent(re.sub(rb"<row\s[^<>]*(?:/>|></row>)", b"", part))
-    if cells > allowed:
+    # A cell or row that does not give its place takes the one after its neighbour's.
+    unplaced = _UNPLACED.findall(part)
+    across = 0
+    if b"c" in unplaced:
+        across = max(_UNPLACED.findall(row).count(b"c") for row in part.split(b"row>"))
+    columns, rows = _reach(part)
+    columns, rows = columns + across, rows + unplaced.count(b"row")
+    if columns * rows > allowed and not unplaced:
+        # Cells that are formatted but empty cost nothing, and Excel leaves many.
+        part = re.sub(rb"<c\s[^<>]*/>", b"", part)
+        columns, rows = _reach(re.sub(rb"<row\s[^<>]*(?:/>|></row>)", b"", part))
+    if columns * rows > allowed:
         raise ForecastlogError(
-            f"A sheet is nearly empty but reaches to {corner}. "
+            f"A sheet is nearly empty but spans {columns:,} columns and {rows:,} rows. "
             "Delete the stray cells, or save the table as CSV."
         )
 
 
-def _extent(part: bytes) -> tuple[int, str]:
-    """How many cells a sheet spans, and its far corner."""
-    column = max(set(_COLUMN.findall(part)), key=_number, default=b"A")
-    row = max(map(int, set(_ROW.findall(part))), default=0)
-    return row * _number(column), f"column {column[:7].decode()} and row {row:,}"
+def _reach(part: bytes) -> tuple[int, int]:
+    """The last column and the last row that a sheet names."""
+    columns = map(_number, set(_COLUMN.findall(part)))
+    return max(columns, default=1), max(map(int, set(_ROW.findall(part))), default=1)
 
 
 def _number(column: bytes) -> int:

@@ -46,6 +46,7 @@ SAVED = {
     "utf-16 without a mark": TABLE.encode("utf-16-le"),
     "cp1252": TABLE.encode("cp1252"),
     "separate accents": TABLE.replace("ü", "u\u0308"),
+    "no-break spaces": TABLE.replace(" in ", "\xa0in\xa0"),
     "title": "My predictions; a question, a bet\n\nTitle,2024\n" + TABLE,
     "excel's separator line": "sep=;\n" + separated(";"),
     "code fence": f"```csv\n{TABLE}```\n",
@@ -174,6 +175,11 @@ def test_a_row_of_totals_is_left_out_and_said_to_be():
     assert found.left_out == [(4, "A row of totals.")]
 
 
+def test_rows_of_filled_down_formulas_are_left_out_and_said_to_be():
+    found = read("question,probability,outcome,brier\nA,0.5,TRUE,0.25\n,,FALSE,0\n")
+    assert (found.invalid, found.left_out) == ([], [(3, "No question and no belief.")])
+
+
 def test_unused_columns_are_named():
     found = read("id,question,title,probability,mu,Mood,\n7,Q,T,0.5,,good,stray")
     assert found.unused == ["id", "title", "mu", "Mood", "column 7"]
@@ -196,6 +202,7 @@ def test_the_users_mapping_beats_names_and_can_switch_one_off():
         ("question,probability,Probability\nQ,0.5,0.6", {}, "Two columns"),
         ("question,probability\nQ,0.5", {"columns": {"outcome": "won"}}, "no column 'won'"),
         ("question,probability\nQ,0.5", {"sheet": "2024"}, "for xlsx"),
+        ("question,prob,Resolved?\nA,0.5,yes\nB,0.5,no", {}, "--column resolved="),
         (b"SQLite format 3\x00", {}, "fl export"),
         (b"PK\x03\x04 cut short", {}, "damaged"),
         ('[{"question": "Q"}]', {}, "PredictionBook"),

@@ -45,11 +45,12 @@ def test_the_sheet_with_the_table_is_found_and_another_such_is_named(xlsx):
         read_predictions(book, Hints(sheet="Newer"))
 
 
-def test_a_stray_cell_far_away_is_refused_before_the_grid_is_laid_out(xlsx, zipped, unzipped):
+@pytest.mark.parametrize("cells", [b'<c r="CV999999">', b"<c/>" * 99 + b"<c>"])
+def test_a_stray_cell_far_away_is_refused_before_it_costs_memory(xlsx, zipped, unzipped, cells):
     parts = unzipped(xlsx(Sheet=SMALL))
-    stray = b'<row r="999999"><c r="CV999999"><v>1</v></c></row></sheetData>'
+    stray = b'<row r="999999">%s<v>1</v></c></row></sheetData>' % cells
     parts[SHEET] = parts[SHEET].replace(b"</sheetData>", stray)
-    with pytest.raises(ForecastlogError, match="column CV and row 999,999"):
+    with pytest.raises(ForecastlogError, match=r"10\d columns and 999,999 rows"):
         read_predictions(zipped(parts))
 
 
