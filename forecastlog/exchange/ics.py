@@ -5,7 +5,6 @@ from datetime import UTC, date, datetime, timedelta
 
 from icalendar import Calendar, Event
 
-from forecastlog import __version__
 from forecastlog.records import Prediction
 
 # RFC 5545 allows no control character in text but the tab and an escaped line break.
@@ -14,7 +13,7 @@ _CONTROLS = {code: "\ufffd" for code in (*range(32), 127) if chr(code) not in "\
 
 def write(predictions: Iterable[Prediction]) -> Iterator[bytes]:
     calendar = Calendar()
-    calendar.add("prodid", f"-//forecastlog//forecastlog {__version__}//EN")
+    calendar.add("prodid", "-//forecastlog//forecastlog//EN")
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", "Predictions due")
     now = datetime.now(UTC)

@@ -24,10 +24,11 @@ from forecastlog.text.numbers import parse_number
 
 
 class Shape(NamedTuple):
-    """What a stream's outcomes are."""
+    """What a stream's outcomes are. A numeric one's `example` is a belief in its units."""
 
     kind: Kind
     classes: tuple[str, ...] = ()
+    example: str | None = None
 
 
 def read(
@@ -123,6 +124,8 @@ def _readers(table: Table, stated: Beliefs, shape: Shape) -> list[Belief]:
     usual: Belief = Binary(0.5)
     if shape.kind == "choice":
         usual = Choice(shape.classes, (1 / len(shape.classes),) * len(shape.classes))
+    elif shape.example:
+        usual = parse_belief(shape.example)
     elif shape.kind == "numeric":
         usual = next((each for each in stated if each and each.kind == "numeric"), Normal(0, 1))
 

@@ -10,13 +10,14 @@ from forecastlog.errors import ForecastlogError, UsageError, quoted
 from forecastlog.exchange import formats, jsonl
 from forecastlog.exchange.reading import NO_HINTS, Hints, Reading
 from forecastlog.exchange.stream_table import Shape
+from forecastlog.journal.file import JournalFile
 from forecastlog.journal.imported import Imported
 from forecastlog.journal.importing import add_predictions
 from forecastlog.journal.importing_rounds import add_rounds
 from forecastlog.journal.merging import merge
 from forecastlog.journal.rounds import KIND_NAMES, with_classes
-from forecastlog.journal.streams import Streams
 from forecastlog.records import Kind, LeftOut
+from forecastlog.store import streams
 
 
 class Request(NamedTuple):
@@ -55,7 +56,7 @@ class ImportReport(NamedTuple):
 
 
 def bring_in(
-    journal: Streams,
+    journal: JournalFile,
     file: str | os.PathLike[str] | BinaryIO,
     request: Request,
     on_step: Callable[[str], object],
@@ -80,7 +81,14 @@ def bring_in(
     shape, rounds = formats.read_rounds(data, request.hints, _shape(journal, name, request))
     on_step(f"Adding {len(rounds.rows):,} rounds")
     done = add_rounds(
-        journal, name, *shape, rounds.rows, invalid=rounds.invalid, append=request.append, **shared
+        journal,
+        name,
+        shape.kind,
+        shape.classes,
+        rounds.rows,
+        invalid=rounds.invalid,
+        append=request.append,
+        **shared,
     )
     report = _report(source, request, rounds, done)
     return report._replace(stream=name, kind=shape.kind, classes=shape.classes)
@@ -117,9 +125,11 @@ def _bounded(file: BinaryIO) -> bytes:
     return b"".join(pieces)
 
 
-def _shape(journal: Streams, name: str, request: Request) -> Shape | None:
+def _shape(journal: JournalFile, name: str, request: Request) -> Shape | None:
     """The stream's kind and classes, if the journal or the options settle them."""
-    held = next((each for each in journal.streams() if each.name == name), None)
+    with journal.read() as db:
+        held = streams.stored_streams(db).get(name)
+        example = streams.last_stated(db, held) if held and held.kind == "numeric" else None
     asked: Kind | None = "choice" if request.classes else "numeric" if request.numeric else None
     if held and asked and held.kind != asked:
         raise ForecastlogError(
@@ -127,7 +137,7 @@ def _shape(journal: Streams, name: str, request: Request) -> Shape | None:
         )
     kind = held.kind if held else asked
     classes = with_classes(held.classes if held else (), request.classes)
-    return Shape(kind, classes) if kind else None
+    return Shape(kind, classes, example) if kind else None
 
 
 def _report(source: str, request: Request, reading: Reading[Any], done: Imported) -> ImportReport:

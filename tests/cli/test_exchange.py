@@ -64,6 +64,16 @@ def test_a_stream_keeps_its_kind_and_classes_from_file_to_file(fl, journal):
     assert journal.stream("sky") == ("sky", "choice", ("sun", "rain", "fog"), 3)
 
 
+def test_a_numeric_stream_keeps_its_units(fl, journal):
+    journal.observe("commute", "1h", forecast="40min x2")
+    table = "belief,outcome\n,30min\n,45\n40 ± 5,45"
+    report = fl(
+        "import", "-", "--stream=commute", "--append", "--skip-invalid", "--json", stdin=table
+    )
+    assert [row["line"] for row in report.json["left_out"]] == [3, 4]
+    assert [each.outcome for each in journal.rounds("commute")] == [3600, 1800]
+
+
 @pytest.mark.parametrize(
     "options",
     ["--append", "--stream s --tag t", "--column outcome", "--user user-a", "--decimal dot"],

@@ -44,7 +44,7 @@ def test_classes_covariates_and_times():
         "13.01.2024;0,7;0,3;0;DRY;-3,5;yes;NA\n"
         "14.01.2024;;;;wet;1.200;no;4\n"
     )
-    assert shape == ("choice", ("dry", "wet", "snow"))
+    assert shape == Shape("choice", ("dry", "wet", "snow"))
     assert reading.rows == [
         RoundRow(
             2,
