@@ -44,7 +44,8 @@ def add_predictions(
 
 def _with_times_checked(row: PredictionRow) -> PredictionRow:
     # Only a year at the calendar's edge can fail, and converting every time twice is slow.
-    for moment in (row.created, row.resolved, *(update.made for update in row.updates)):
+    made = [update.made for update in row.updates] if row.updates else ()
+    for moment in (row.created, row.resolved, *made):
         if moment and not 1970 < moment.year < 3000:
             time_cell(moment)
     return row

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from forecastlog import limits
 from forecastlog.errors import ForecastlogError, quoted
@@ -50,9 +51,11 @@ def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
     >>> clean_tags(["work, q3", "work"])
     ('q3', 'work')
     """
-    if not tags:
-        return ()
-    joined = tags if isinstance(tags, str) else ",".join(tags)
+    return _tags_in(tags if isinstance(tags, str) else ",".join(tags))
+
+
+@lru_cache(maxsize=4096)
+def _tags_in(joined: str) -> tuple[str, ...]:
     found = {
         tag for part in joined.replace(";", ",").split(",") if (tag := clean_text(part, "tag"))
     }

@@ -1,7 +1,7 @@
 """How times, outcomes and lists are written in the file's cells, and read back."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
 
@@ -41,8 +41,9 @@ def read_outcome(kind: str, cell: float | str) -> Outcome:
     return cell == 1 if kind == "binary" else cell
 
 
-def list_cell(items: Iterable[str]) -> str:
-    return _to_json(list(items)) if items else "[]"
+@lru_cache(maxsize=4096)
+def list_cell(items: tuple[str, ...]) -> str:
+    return _to_json(items)
 
 
 @lru_cache(maxsize=4096)

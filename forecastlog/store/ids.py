@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from datetime import datetime
+from hashlib import blake2b
 from itertools import count
 
 # The characters of an ordered id that hold its time.
@@ -24,7 +25,5 @@ def derived_id(*parts: object) -> str:
 
     Two machines that import one file thereby agree on what its rows are.
     """
-    from hashlib import blake2b
-
     digest = blake2b("\x1f".join(map(str, parts)).encode(), digest_size=15).hexdigest()
     return f"{digest[:8]}-{digest[8:12]}-8{digest[12:15]}-8{digest[15:18]}-{digest[18:]}"

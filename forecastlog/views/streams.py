@@ -54,4 +54,4 @@ def _outcome(round_: Round) -> str:
 
 
 def _covariates(round_: Round) -> str:
-    return " ".join(f"{name}={format_number(value)}" for name, value in round_.covariates.items())
+    return " ".join(f"{name}={value:.15g}" for name, value in round_.covariates.items())
