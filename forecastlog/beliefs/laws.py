@@ -73,7 +73,8 @@ class Law:
             return list(map(float, self._zs(np.array(xs, float))))
 
     def at_zs(self, zs: Sequence[float]) -> list[float]:
-        targets = np.array(zs, float)
+        # The nudge keeps a level that is exactly at the top of a step from rounding past it.
+        targets = np.array(zs, float) + (1e-12 if self.discrete else 0)
         tails, xs = special.ndtr(-np.abs(targets)), np.full(len(zs), np.nan)
         if self._name in SLOW_DENSITIES:  # a search would take seconds, and find noise
             tails = np.maximum(tails, _THIN_TAIL)
@@ -100,7 +101,8 @@ class Law:
             return at
         try:
             return getattr(self._family, method)(at, *self._shapes)
-        except (ArithmeticError, RuntimeError, TypeError, ValueError):
+        # An overflow inside Boost surfaces as SystemError.
+        except (ArithmeticError, RuntimeError, SystemError, TypeError, ValueError):
             return np.full(at.shape, np.nan)
 
     def _log_densities(self, xs: Array) -> Any:

@@ -60,6 +60,5 @@ class LogNormal(NumericBelief):
         return LogNormal(self.at_z(shift), finite_exp(scale * log(self.factor)), self.measure)
 
     def rounded(self) -> "LogNormal":
-        spread = finite(self.median * min(log(self.factor), 1))
-        median = MEASURES[self.measure].round(self.median, spread)
+        median = self.round_value(self.median)
         return LogNormal(median, round_beside(self.factor, self.factor - 1), self.measure)

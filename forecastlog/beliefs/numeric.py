@@ -168,6 +168,8 @@ class NumericBelief(BaseBelief):
     def round_value(self, x: float) -> float:
         """Keep the digits of a value that matter, given how unsure the belief is there."""
         spread = 1.0 if self.discrete else finite_exp(self._log_spread(x))
+        if 0 < x < spread and self.impossible(0):  # never round to what was ruled out
+            spread = x
         return MEASURES[self.measure].round(x, spread)
 
     def format_value(self, x: float) -> str:

@@ -77,6 +77,7 @@ def format_duration(length: float, base: str = "s") -> str:
         count = length if unit == base else _convert(length, base, unit)
         if unit == base or (abs(count) >= 1 and _convert(count, unit, base) == length):
             text = format_number(count) + unit
-            # '330s' is shorter than '5.5min', but nobody says it.
-            costs[text] = len(text) + 3 * (abs(count) >= 120 and unit != "d")
+            # Nobody says '330s' for '5.5min', or '1.1w' for '7.7d', however short they are.
+            odd = count % 1 != 0 if unit in ("w", "mo") else abs(count) >= 120 and unit != "d"
+            costs[text] = len(text) + 3 * odd
     return min(costs, key=costs.__getitem__)

@@ -29,7 +29,13 @@ def test_any_text_is_taken_or_refused(name, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["jf_skew_t 2 1e-4", "wald loc=5e20 scale=8 raise 1e300 widen 15_000", "zipf 1.0000001"]
+    "text",
+    [
+        "jf_skew_t 2 1e-4",
+        "wald loc=5e20 scale=8 raise 1e300 widen 15_000",
+        "zipf 1.0000001",
+        "nct 1 6.516104122179122",
+    ],
 )
 def test_beliefs_whose_quantiles_scipy_cannot_find(text):
     assert accepts(TARGETS["belief"], text)

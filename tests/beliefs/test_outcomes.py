@@ -47,6 +47,14 @@ def test_an_outcome_of_the_wrong_kind_is_refused(belief, text, hint):
         parse_belief(belief).parse_outcome(text)
 
 
+@pytest.mark.parametrize(
+    ("belief", "x", "shown"),
+    [("54 ± 3", 54.234, "54.2"), ("0.3 ± 0.1", 1e-17, "0"), ("1 x1e50", 0.00123, "0.00123")],
+)
+def test_a_value_shows_the_digits_that_matter(belief, x, shown):
+    assert parse_belief(belief).format_value(x) == shown
+
+
 def test_an_update_may_change_family_or_the_order_of_labels():
     parse_belief("54 ± 3").check_comparable(parse_belief("poisson 54"))
     update = parse_belief("Away=10% Draw=10% Home=80%")

@@ -100,6 +100,11 @@ def test_an_impossible_outcome_counts_as_eight_sigma(text, x, z):
     assert 30 < belief.log_score(x) < 45
 
 
+def test_a_level_at_the_top_of_a_step_belongs_to_that_step():
+    die = parse_belief("randint 1 11")
+    assert [die.quantile(k / 10) for k in range(1, 10)] == list(range(1, 10))
+
+
 def test_pert_has_its_textbook_mean():
     belief = parse_belief("pert 1 3 10")
     mean = sum(belief.quantile((k + 0.5) / 200) for k in range(200)) / 200

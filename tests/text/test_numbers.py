@@ -92,6 +92,7 @@ def test_what_is_printed_reads_back_exactly(number, chance, base):
         ("1.1h", 3960, "1.1h"),
         ("1h 40min", 6000, "100min"),
         ("-2 Days", -172_800, "-2d"),
+        ("1.1w", 665_280, "7.7d"),
         ("14d", 1_209_600, "2w"),
     ],
 )
