@@ -1,0 +1,91 @@
+"""`fl defend`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from forecastlog.cli.options import (
+    Json,
+    NotTags,
+    Since,
+    Tags,
+    Until,
+    With,
+    covariates_from,
+    filters_from,
+)
+from forecastlog.cli.session import journal_of
+from forecastlog.views.terminal import print_json, progress, remark
+
+
+def defend(
+    ctx: typer.Context,
+    stream: Annotated[
+        str | None, typer.Argument(metavar="STREAM", help="Your predictions, if left out.")
+    ] = None,
+    forecast: Annotated[
+        str | None, typer.Option(metavar="BELIEF", help="What you would say for the next round.")
+    ] = None,
+    with_: With = None,
+    kind: Annotated[
+        Literal["binary", "choice", "numeric"] | None,
+        typer.Option(help="Which predictions; yes/no by default."),
+    ] = None,
+    rounds: Annotated[bool, typer.Option("--rounds", help="List every round too.")] = False,
+    plain: Annotated[bool, typer.Option("--plain", help="The paper's K29, unguarded.")] = False,
+    kernel: Annotated[
+        Literal["sobolev", "gaussian"], typer.Option(help="What calibration is tested against.")
+    ] = "sobolev",
+    bandwidth: Annotated[
+        float | None, typer.Option(metavar="B", help="The Gaussian kernel's; 0.3 by default.")
+    ] = None,
+    no_context: Annotated[
+        bool, typer.Option("--no-context", help="Ignore stated forecasts, lags and covariates.")
+    ] = False,
+    protocol: Annotated[
+        Literal["regression", "mean-variance"] | None,
+        typer.Option(help="For numbers; mean-variance by default."),
+    ] = None,
+    bounds: Annotated[
+        tuple[str, str] | None,
+        typer.Option("--range", metavar="LOW HIGH", help="For numbers: where all outcomes lie."),
+    ] = None,
+    tag: Tags = None,
+    not_tag: NotTags = None,
+    since: Since = None,
+    until: Until = None,
+    as_json: Json = False,
+) -> None:
+    """Learn from your record what to say next, with a calibration guarantee.
+
+    Example:
+      fl defend --forecast 80%
+      fl defend rain --forecast 70% --with pressure=1002
+    """
+    from forecastlog.beliefs.measures import read_values
+    from forecastlog.views.defend.document import defence_document
+    from forecastlog.views.defend.sentences import nothing_to_learn
+    from forecastlog.views.defend.text import show_defence
+
+    low_high = read_values(bounds)[0] if bounds else None
+    with progress("Defending") as report:
+        defence = journal_of(ctx).defend(
+            stream,
+            filters=filters_from(tag, not_tag, since, until),
+            kind=kind,
+            forecast=forecast,
+            covariates=covariates_from(with_),
+            plain=plain,
+            kernel=kernel,
+            bandwidth=bandwidth,
+            context=not no_context,
+            protocol=protocol,
+            bounds=(low_high[0], low_high[1]) if low_high else None,
+            progress=report,
+        )
+    if as_json:
+        print_json(defence_document(defence, rounds=rounds))
+    elif defence.n:
+        show_defence(defence, rounds=rounds)
+    else:
+        remark(nothing_to_learn(defence))

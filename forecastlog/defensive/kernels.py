@@ -1,0 +1,170 @@
+"""The kernels. Each keeps M = Σ (y − f) ⊗ Φ(f, x) in its own way, and is K29's Skeptic."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, Generic
+
+import numpy as np
+
+from forecastlog.defensive.protocols import Array, LinearProtocol, Point
+from forecastlog.errors import ForecastlogError
+from forecastlog.limits import GAUSSIAN_ROUNDS, check_limit
+
+TERMS = 12
+BANDWIDTH = 0.3
+BANDWIDTHS = (1e-3, 1e3)
+
+
+class Kernel(ABC, Generic[Point]):
+    """A kernel on a forecast f and a context x, a list of numbers in [0, 1] that may lengthen."""
+
+    @abstractmethod
+    def encode(self, context: Sequence[float]) -> Array:
+        """Whatever can be worked out from the context before the forecast is chosen."""
+
+    @abstractmethod
+    def skeptic(self, encoded: Array) -> Callable[[Point], Point]:
+        """S(f) = Σ k((f, x), (f_i, x_i))·(y_i − f_i), over the rounds added so far."""
+
+    @abstractmethod
+    def add(self, forecast: Point, encoded: Array, residual: Point) -> float:
+        """Add a round to M, and return the kernel's value between that round and itself."""
+
+    @abstractmethod
+    def squared_norm(self) -> float:
+        """‖M‖²."""
+
+
+@cache
+def _cosine_basis(coordinates: int) -> tuple[Array, Array]:
+    """The matrix from coordinates t to the angles πrt, and the weights of their cosines."""
+    frequencies = math.pi * np.arange(1, TERMS + 1)
+    angles = np.kron(np.eye(coordinates), frequencies[:, None])
+    return angles, np.tile(math.sqrt(2 / max(coordinates, 1)) / frequencies, coordinates)
+
+
+@cache
+def _context_basis(coordinates: int) -> tuple[Array, Array]:
+    """As `_cosine_basis`, led by the constant feature, which is the cosine of zero."""
+    angles, weights = _cosine_basis(coordinates)
+    return np.vstack([np.zeros(coordinates), angles]), np.append(1.0, weights)
+
+
+class SobolevKernel(Kernel[Point]):
+    """The additive Fermi–Sobolev kernel, cut off so that a round's cost never grows.
+
+    The features are 1, and √2·cos(πrt)/(πr) for r = 1…12 and each coordinate t, divided by the
+    root of the number of coordinates in t's group: the forecast, or the context.
+    """
+
+    def __init__(self, protocol: LinearProtocol[Point]) -> None:
+        self._protocol: LinearProtocol[Point] = protocol
+        shape: tuple[int, ...] = np.shape(protocol.centre)
+        angles, weights = _cosine_basis(np.size(protocol.centre))
+        self._weights: Array = weights
+        self._angles: Array = angles.reshape(-1, *shape)
+        self._squared_weights: Array = weights**2
+        # Held already multiplied by the weights, which saves the solver a product at each step.
+        self._by_forecast: Array = np.zeros(self._angles.shape)
+        self._by_context: Array = np.zeros((1, *shape))
+        self._outer: Any = np.multiply.outer if shape else np.ndarray.dot
+
+    def encode(self, context: Sequence[float]) -> Array:
+        angles, weights = _context_basis(len(context))
+        if (extra := len(weights) - len(self._by_context)) > 0:
+            padding = np.zeros((extra, *self._by_context.shape[1:]))
+            self._by_context = np.concatenate([self._by_context, padding])
+        features: Array = np.cos(angles.dot(context)) * weights
+        return features
+
+    def skeptic(self, encoded: Array) -> Callable[[Point], Point]:
+        from_context = encoded.dot(self._by_context[: len(encoded)])
+        angles, scaled, by_forecast = self._angles, self._protocol.scaled, self._by_forecast
+        return lambda forecast: from_context + np.cos(angles.dot(scaled(forecast))).dot(by_forecast)
+
+    def add(self, forecast: Point, encoded: Array, residual: Point) -> float:
+        cosines = np.cos(self._angles.dot(self._protocol.scaled(forecast)))
+        weighted = cosines * self._squared_weights
+        self._by_forecast += self._outer(weighted, residual)
+        by_context = self._by_context[: len(encoded)]
+        by_context += self._outer(encoded, residual)
+        return float(weighted.dot(cosines) + encoded.dot(encoded))
+
+    def squared_norm(self) -> float:
+        rows = [*(self._by_forecast.T / self._weights).T, *self._by_context]
+        return float(sum(self._protocol.inner(row, row) for row in rows))
+
+
+class GaussianKernel(Kernel[Point]):
+    """exp(−‖z − z′‖²/(2B²)) for z = (f, x), exactly. A round costs as much as the past is long.
+
+    A context that is shorter than another is taken to be in the middle where it has no value.
+    """
+
+    def __init__(self, protocol: LinearProtocol[Point], bandwidth: float = BANDWIDTH) -> None:
+        if not BANDWIDTHS[0] <= bandwidth <= BANDWIDTHS[1]:
+            raise ForecastlogError(
+                f"The bandwidth must be from {BANDWIDTHS[0]:g} to {BANDWIDTHS[1]:g}, such as "
+                f"{BANDWIDTH}, not {bandwidth:g}."
+            )
+        self._protocol: LinearProtocol[Point] = protocol
+        self._rate = 1 / (2 * bandwidth**2)
+        axis: Any = np.eye(np.size(protocol.centre))[0].reshape(np.shape(protocol.centre))
+        self._forecast_rate = self._rate * float(protocol.inner(axis, axis))
+        self._rounds, self._squared_norm = 0, 0.0
+        # One column a round, so that each sum over the past runs along memory.
+        self._forecasts = np.empty((np.size(protocol.centre), GAUSSIAN_ROUNDS))
+        self._contexts: Array = np.empty((0, GAUSSIAN_ROUNDS))
+        self._residuals = np.empty((GAUSSIAN_ROUNDS, *np.shape(protocol.centre)))
+
+    def encode(self, context: Sequence[float]) -> Array:
+        if (extra := len(context) - len(self._contexts)) > 0:
+            self._contexts = np.vstack([self._contexts, np.full((extra, GAUSSIAN_ROUNDS), 0.5)])
+        return np.array([*context, *[0.5] * -extra])
+
+    def skeptic(self, encoded: Array) -> Callable[[Point], Point]:
+        past = slice(self._rounds)
+        nearness = np.exp(-self._rate * _squared_distances(self._contexts[:, past], encoded))
+        residuals = (self._residuals[past].T * nearness).T
+        forecasts, scaled, rate = (
+            self._forecasts[:, past],
+            self._protocol.scaled,
+            self._forecast_rate,
+        )
+        return lambda forecast: np.exp(-rate * _squared_distances(forecasts, scaled(forecast))).dot(
+            residuals
+        )
+
+    def add(self, forecast: Point, encoded: Array, residual: Point) -> float:
+        check_gaussian_rounds(self._rounds + 1)
+        move = self.skeptic(encoded)(forecast)
+        self._squared_norm += float(self._protocol.inner(2 * move + residual, residual))
+        self._forecasts[:, self._rounds] = self._protocol.scaled(forecast)
+        self._contexts[:, self._rounds] = encoded
+        self._residuals[self._rounds] = residual
+        self._rounds += 1
+        return 1.0
+
+    def squared_norm(self) -> float:
+        return max(self._squared_norm, 0.0)
+
+
+def _squared_distances(columns: Array, point: float | Array) -> Array:
+    differences = columns - np.reshape(point, (-1, 1))
+    distances: Array = np.einsum("ij,ij->j", differences, differences)
+    return distances
+
+
+def check_gaussian_rounds(rounds: int) -> None:
+    """Refuse more rounds than the Gaussian kernel gets through in reasonable time."""
+    check_limit(
+        rounds, GAUSSIAN_ROUNDS, "rounds for the Gaussian kernel (sobolev takes any number)"
+    )
+
+
+KERNELS: dict[str, Callable[..., Kernel[Any]]] = {
+    "sobolev": SobolevKernel,
+    "gaussian": GaussianKernel,
+}

@@ -1,0 +1,145 @@
+"""A mixture of online multinomial logistic regressions."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from forecastlog.defensive.mixture import FixedShare
+from forecastlog.defensive.protocols import Array
+
+# A refit costs as much as several rounds, and matters less the more there is to go on. So after n
+# rounds the next one waits for 1 + n/32 more, and never for more than 32.
+BATCH_GROWTH = 24
+LONGEST_BATCH = 32
+LONGEST_STEP = 3.0  # the most that one refit may move the log odds of the rounds that it saw
+LARGEST_LOGIT = 300.0
+MOST_SLOPES = 300  # a refit is cubic in the classes times the covariates that it uses
+FLOOR = 1e-4
+FIXED = 1e-5  # the prior standard deviation of a coefficient that is not learnt
+
+
+class Expert(NamedTuple):
+    """A regression's prior: a (mean, standard deviation) for the slope on each signal, and a
+    standard deviation for each class's intercept and for its slope on each covariate.
+
+    What it has learnt fades by `forgetting` each round.
+    """
+
+    weight: float
+    signals: Sequence[tuple[float, float]]
+    intercept: float = 0.0
+    covariate: float = 0.0
+    forgetting: float = 0.0
+
+
+class LogisticMixture:
+    """The log odds of class j are Σ a_s·signal_s[j] + b_j + Σ c_jv·covariate_v, for each expert.
+
+    Each keeps a normal approximation to its posterior, and updates it by a Laplace step.
+    """
+
+    def __init__(self, classes: int, experts: Sequence[Expert]) -> None:
+        self._classes, self._experts = classes, experts
+        self._mixture = FixedShare([expert.weight for expert in experts])
+        self._kept = np.array([1 - expert.forgetting for expert in experts])[:, None, None]
+        self._signals = len(experts[0].signals)
+        self._most_covariates = MOST_SLOPES // classes
+        self._same_expert = np.kron(np.eye(len(experts)), np.ones((classes, classes)))
+        self._same_class = np.tile(np.eye(classes), len(experts))
+        self._inputs: list[Array] = []
+        self._chances: list[Array] = []
+        self._outcomes: list[int] = []
+        self._rounds, self._batch = 0, 1
+        self._coefficients = np.zeros((len(experts), 0))
+        self._precision = np.zeros((len(experts), 0, 0))
+        self._widen(0)
+
+    def forecast(self, signals: list[float], covariates: list[float]) -> Array:
+        """The chance of each class. `signals` has one value a class for each signal in turn."""
+        if len(covariates) != self._covariates:
+            covariates = self._fit_in(covariates)
+        self._input = inputs = np.array([*signals, 1.0, *covariates])
+        odds = np.exp(self._slopes.dot(inputs))
+        self._chance = odds / self._same_expert.dot(odds)
+        chances: Array = self._blend.dot(self._chance)
+        return chances
+
+    def observe(self, outcome: int) -> None:
+        """Learn the outcome of the last forecast."""
+        self._inputs.append(self._input)
+        self._chances.append(self._chance)
+        self._outcomes.append(outcome)
+        if len(self._outcomes) >= self._batch:
+            self._refit()
+            self._publish()
+
+    def _fit_in(self, covariates: list[float]) -> list[float]:
+        covariates = covariates[: self._most_covariates]
+        if len(covariates) > self._covariates:
+            self._widen(len(covariates))
+        return covariates
+
+    def _refit(self) -> None:
+        rounds, experts = len(self._outcomes), len(self._experts)
+        each = np.arange(rounds)
+        design = np.zeros((rounds, self._classes, self._coefficients.shape[1]))
+        design[:, self._class_of, self._coefficient_of] = np.array(self._inputs)[:, self._input_of]
+        # Odds against the outcome, which gives the gradient and the likelihood a short form.
+        outcomes = np.array(self._outcomes)
+        design -= design[each, outcomes][:, None]
+        chances = np.array(self._chances).reshape(rounds, experts, -1).transpose(1, 0, 2)
+        self._mixture.update(np.log(chances[:, each, outcomes] + FLOOR).sum(axis=1), rounds)
+
+        weighted = chances[..., None] * design
+        expected = weighted.sum(axis=2)
+        flat = design.reshape(rounds * self._classes, -1)
+        curvature = flat.T @ weighted.reshape(experts, len(flat), -1) - expected.mT @ expected
+        kept = self._kept**rounds
+        restored = (1 - kept) * self._prior_precision
+        self._precision = kept * self._precision + restored + curvature
+        pull = restored @ (self._prior_mean - self._coefficients)[..., None]
+        step = np.linalg.solve(self._precision, pull - expected.sum(axis=1)[..., None])[..., 0]
+        longest = np.abs(step.dot(flat.T)).max(axis=1, keepdims=True, initial=LONGEST_STEP)
+        self._coefficients += step * (LONGEST_STEP / longest)
+
+        self._inputs, self._chances, self._outcomes = [], [], []
+        self._rounds += rounds
+        self._batch = min(1 + self._rounds // BATCH_GROWTH, LONGEST_BATCH)
+
+    def _publish(self) -> None:
+        """Lay the coefficients and weights out as the two matrices that `forecast` needs."""
+        slopes = self._slopes.reshape(len(self._experts), self._classes, -1)
+        slopes[:, self._class_of, self._input_of] = self._coefficients[:, self._coefficient_of]
+        weights = self._mixture.weights.repeat(self._classes)
+        self._blend = (self._same_class * (1 - self._classes * FLOOR) + FLOOR) * weights
+
+    def _widen(self, covariates: int) -> None:
+        """Make room for so many covariates. The new coefficients start from their prior."""
+        classes, signals = self._classes, self._signals
+        self._covariates = covariates
+        # Each entry of the design matrix: its class, its coefficient and the input that fills it.
+        entries = [(j, s, s * classes + j) for s in range(signals) for j in range(classes)] + [
+            (j, signals + v * classes + j, signals * classes + v)
+            for v in range(covariates + 1)
+            for j in range(classes)
+        ]
+        self._class_of, self._coefficient_of, self._input_of = np.array(entries).T.copy()
+        priors = np.array(
+            [
+                [*expert.signals]
+                + [(0.0, expert.intercept)] * classes
+                + [(0.0, expert.covariate)] * (classes * covariates)
+                for expert in self._experts
+            ]
+        )
+        self._prior_mean = priors[..., 0]
+        self._prior_precision = np.eye(priors.shape[1]) / np.maximum(priors[..., 1:], FIXED) ** 2
+        known = self._coefficients.shape[1]
+        coefficients, precision = self._prior_mean.copy(), self._prior_precision.copy()
+        coefficients[:, :known], precision[:, :known, :known] = self._coefficients, self._precision
+        self._coefficients, self._precision = coefficients, precision
+        width = signals * classes + 1 + covariates
+        self._inputs = [np.pad(inputs, (0, width - len(inputs))) for inputs in self._inputs]
+        self._slopes = np.zeros((len(self._experts) * classes, width))
+        self._publish()

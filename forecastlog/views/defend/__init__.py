@@ -1,0 +1,1 @@
+"""What `fl defend` prints."""

@@ -1,0 +1,127 @@
+"""What a defence comes to, in words. Only `next_forecast` holds any text of the user's."""
+
+from forecastlog.beliefs import Choice
+from forecastlog.defensive import NumericForecast
+from forecastlog.defensive.comparison import ENOUGH_ROUNDS
+from forecastlog.defensive.defence import Defence
+from forecastlog.text.numbers import format_number
+from forecastlog.views.figures import percent, size, width_change
+from forecastlog.views.terminal import counted
+
+SCORE_NAMES = {
+    "brier": "Brier",
+    "log_loss": "log loss",
+    "log_score": "log score",
+    "sigma_z": "σ_z",
+    "rmse": "RMS error",
+    "relative_rmse": "RMS error in σ",
+}
+_LEAST_SHIFT = 0.05
+
+
+def unit(defence: Defence) -> str:
+    return "prediction" if defence.stream is None else "round"
+
+
+def rival(defence: Defence) -> str:
+    if defence.gain.rival == "base_rate":
+        return "the base rate" if defence.classes else "the running mean"
+    return "your own forecasts" if defence.stream is None else "the stated forecasts"
+
+
+def next_forecast(defence: Defence) -> str | None:
+    """None for the journal until a forecast is stated, as its next question could be anything."""
+    forecast, stated = defence.next, defence.stated
+    if forecast is None or not (stated or defence.stream):
+        return None
+    if isinstance(forecast, NumericForecast):
+        said = number(forecast)
+    elif defence.protocol == "binary":
+        said = percent(forecast["yes"])
+    else:
+        said = _choice(forecast)
+    return f"Instead of {stated}, say {said}" if stated else f"For the next round, say {said}"
+
+
+def number(forecast: NumericForecast) -> str:
+    """A belief that `fl predict` takes or, for regression, a value."""
+    belief = forecast.belief
+    return belief.format_value(forecast.mu) if forecast.sigma is None else str(belief.rounded())
+
+
+def _choice(chances: dict[str, float]) -> str:
+    """The likeliest class makes up for the rounding, so that `fl predict` takes the text."""
+    coarse = len(chances) <= 5 and min(chances.values()) >= 0.01
+    rounded = {label: round(chance, 2 if coarse else 3) for label, chance in chances.items()}
+    likeliest = max(chances, key=chances.__getitem__)
+    rounded[likeliest] = round(rounded[likeliest] + 1 - sum(rounded.values()), 3)
+    return str(Choice(tuple(rounded), tuple(rounded.values())))
+
+
+def verdict(defence: Defence) -> str:
+    """Whether defending has paid, judged by the mean gain and its 90% interval."""
+    gain, them = defence.gain, rival(defence)
+    rounds = counted(gain.n, unit(defence))
+    if gain.verdict == "too_short":
+        return (
+            f"The record is too short to tell whether defending helps: {rounds} to go by, "
+            f"and it takes at least {ENOUGH_ROUNDS}."
+        )
+    if gain.verdict == "better":
+        return f"Defending beat {them} over {rounds}, by more than luck would explain."
+    if gain.verdict == "worse":
+        hint = "Leave out --plain." if defence.method.plain else f"Keep to {them}."
+        return f"Defending did worse than {them} over {rounds}. {hint}"
+    subject = f"{them.capitalize()} {'are' if gain.rival == 'stated' else 'is'}"
+    return f"{subject} already about as good: over {rounds}, defending made no clear difference."
+
+
+def correction(defence: Defence) -> str | None:
+    """The shift and the change of width that a stated numeric belief would now get."""
+    if defence.correction is None:
+        return None
+    shift, scale = defence.correction
+    moved = "keep your best guess"
+    if abs(shift) >= _LEAST_SHIFT:
+        moved = f"{'lower' if shift > 0 else 'raise'} your best guess by {size(abs(shift))}σ"
+    widened = f", and make your intervals {width_change(scale)}" if scale else ""
+    return f"As things stand, {moved}{widened}."
+
+
+def certificate(defence: Defence) -> str:
+    error, bound, gap, holds = defence.certificate
+    digits = 2
+    while digits < 6 and format_number(error, digits) == format_number(bound, digits):
+        digits += 1
+    digits = digits if digits < 6 else 2
+    figures = f"{format_number(error, digits)}, within the {format_number(bound, digits)}"
+    if holds:
+        return (
+            f"The certificate holds: the calibration error is {figures} that was guaranteed "
+            "whatever the outcomes. It promises calibration, not accuracy."
+        )
+    hint = " Try a larger --bandwidth." if defence.method.kernel == "gaussian" else ""
+    return (
+        f"The certificate does not hold: in some round the solver left a gap of {gap:.2g}, "
+        f"so calibration is not guaranteed.{hint}"
+    )
+
+
+def hint(defence: Defence) -> str | None:
+    """How to get advice on a particular forecast, for a record that has stated ones."""
+    if defence.stated or not (defence.advice or defence.correction):
+        return None
+    example = {"binary": "80%", "multiclass": "BELIEF"}.get(defence.protocol, "'54 ± 3'")
+    return f"To have a forecast of your own corrected, add --forecast {example}"
+
+
+def nothing_to_learn(defence: Defence) -> str:
+    if defence.stream is not None:
+        return "The stream has no such rounds, so there is nothing to learn from."
+    kind, others = "yes/no", "--kind numeric, --kind choice"
+    if defence.protocol != "binary":
+        kind, others = "numeric", "--kind binary, --kind choice"
+    return (
+        f"No resolved {kind} predictions were found, so there is nothing to learn from. "
+        f"Try {others} or the name of a stream."
+    )

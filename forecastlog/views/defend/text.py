@@ -1,0 +1,40 @@
+"""The page that `fl defend` prints: the answer, the advice, the scores and the certificate."""
+
+from forecastlog.defensive.defence import Defence
+from forecastlog.views import prose
+from forecastlog.views.defend import plot, sentences, tables
+from forecastlog.views.terminal import bold, remark, safe, say
+
+_GAINED = {"brier": "Brier", "log_score": "log score"}
+_OVERLAP = (
+    "At the time uses only the outcomes known when each forecast was made. The replay, which the "
+    "certificate covers, uses all that resolved earlier."
+)
+
+
+def show_defence(defence: Defence, *, rounds: bool = False) -> None:
+    answer, verdict = sentences.next_forecast(defence), sentences.verdict(defence)
+    # The answer is not wrapped, so that its belief can be copied whole.
+    opening = bold(prose.sentences(verdict))
+    if answer:
+        opening = f"{bold(safe(answer))}\n{prose.sentences(verdict)}"
+    parts = [
+        opening,
+        tables.advice(defence)
+        if defence.advice
+        else prose.sentences(sentences.correction(defence)),
+        tables.scores(defence),
+        prose.sentences(_OVERLAP) if defence.stream is None else "",
+        "" if defence.gain.verdict == "too_short" else _plot(defence),
+        prose.sentences(sentences.certificate(defence)),
+        tables.rounds(defence) if rounds else "",
+    ]
+    say("\n\n".join(filter(None, parts)))
+    if hint := sentences.hint(defence):
+        remark(hint)
+
+
+def _plot(defence: Defence) -> str:
+    gained = _GAINED.get(defence.gain.score, "squared error")
+    title = f"Total {gained} saved on {sentences.rival(defence)}, by {sentences.unit(defence)}"
+    return "\n".join([title, *plot.running_gain(defence.gain.running, prose.room())])
