@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from forecastlog.journal.file import JournalFile
+from forecastlog.journal.defending import Defending
 from forecastlog.records import EVERYTHING, Filters, Kind
 
 if TYPE_CHECKING:
+    from forecastlog.journal.reports import Report
     from forecastlog.scoring.scorecard import By, Scorecard, Use
 
 
-class Scores(JournalFile):
+class Scores(Defending):
     def score(
         self,
         filters: Filters = EVERYTHING,
@@ -30,6 +32,24 @@ class Scores(JournalFile):
         with self.read() as db:
             record = Record.read(db, filters, by, kind)
         return record.score(level, use)
+
+    def report(
+        self,
+        filters: Filters = EVERYTHING,
+        *,
+        level: float = 0.9,
+        use: Use = "last",
+        questions: bool = True,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Report:
+        """The scores by tag, what `defend` would have gained, and what is open.
+
+        `forecastlog.views.report.report_page` makes the HTML page of it. With `questions` off,
+        that page holds none of your own text.
+        """
+        from forecastlog.journal.reports import gather
+
+        return gather(self, filters, level, use, questions, progress)
 
     def correction(self) -> tuple[float, float] | None:
         """The shift b and scale k in z that the numeric record calls for, once it shows a fault."""

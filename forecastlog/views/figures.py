@@ -84,6 +84,6 @@ def width_change(factor: float) -> str:
     """
     if not 0.5 <= factor < 1.995:
         return f"about {size(factor) if factor >= 1e9 else format_number(factor, 2)} times as wide"
-    if abs(factor - 1) < 0.025:
+    if abs(factor - 1) <= 0.005:
         return "about as wide as they are"
     return f"{abs(factor - 1):.0%} {'wider' if factor > 1 else 'narrower'}"

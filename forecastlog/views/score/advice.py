@@ -55,8 +55,8 @@ def numeric_advice(scores: NumericScores) -> list[str]:
     return advice
 
 
-def numeric_notes(scores: NumericScores) -> list[str]:
-    """What looks like a typo, what was done with wild misses, and the advice on a real belief."""
+def wild_notes(scores: NumericScores) -> list[str]:
+    """What looks like a typo, and what was done with the wild misses."""
     found, notes = scores.calibration, []
     if typos := sorted(scores.numbers(found.typos)):
         named = ", ".join(map(str, typos[:_NUMBERS_NAMED]))
@@ -70,10 +70,16 @@ def numeric_notes(scores: NumericScores) -> list[str]:
             f"With {counted(len(found.wild), 'wild miss', 'wild misses')} taken in full, and not "
             f"as {size(found.limit)}σ, σ_z is {size(found.sigma_z)}."
         )
-    if (found.correction or not scores.linear) and (example := scores.example()):
-        before, after = (_interval(belief) for belief in example)
-        notes.append(f"For example, a 90% interval of {before} becomes {after}.")
     return notes
+
+
+def numeric_example(scores: NumericScores) -> str | None:
+    """The advice on a real belief, since "k times as wide" is exact only where z is linear."""
+    example = (scores.calibration.correction or not scores.linear) and scores.example()
+    if not example:
+        return None
+    before, after = map(_interval, example)
+    return f"For example, a 90% interval of {before} becomes {after}."
 
 
 def chance_headline(scores: ChanceScores) -> str:

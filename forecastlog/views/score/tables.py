@@ -135,7 +135,7 @@ def updating_note(card: Scorecard, kind: Kind) -> str | None:
     for scores in updating.scores.chances:
         if scores.kind == kind:
             weighted = loss(updating.time_weighted_brier[scores.kind])
-            return f"{lead} Brier is {loss(scores.brier.mean)}; weighted by time, {weighted}."
+            return f"{lead} Brier is {loss(scores.brier.mean)}; by time, {weighted}."
     numeric = updating.scores.numeric
     return f"{lead} σ_z is {size(numeric.calibration.widen_by)}." if numeric else None
 

@@ -27,7 +27,11 @@ def show_score(card: Scorecard, *, each: bool = False) -> None:
 
 
 def _numeric(card: Scorecard, scores: NumericScores, each: bool) -> Iterator[str]:
-    notes = *advice.numeric_notes(scores), tables.updating_note(card, "numeric")
+    notes = (
+        *advice.wild_notes(scores),
+        advice.numeric_example(scores),
+        tables.updating_note(card, "numeric"),
+    )
     yield _answer(advice.numeric_headline(scores), *advice.numeric_advice(scores), *notes)
     yield _facts(tables.numeric_facts(scores))
     if card.groups:

@@ -1,0 +1,66 @@
+"""`fl report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from forecastlog.cli.options import Force, NotTags, Since, Tags, Until, filters_from
+from forecastlog.cli.score import Level, Use
+from forecastlog.cli.session import journal_of
+from forecastlog.system.files import check_target, write_private
+from forecastlog.text.numbers import parse_probability
+from forecastlog.views.terminal import progress, remark, safe
+
+
+def report(
+    ctx: typer.Context,
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="Where to write it, or - for standard output.")
+    ] = "forecast-report.html",
+    no_questions: Annotated[
+        bool, typer.Option("--no-questions", help="Leave out all of your own text, for sharing.")
+    ] = False,
+    level: Level = "90%",
+    use: Use = "last",
+    tag: Tags = None,
+    not_tag: NotTags = None,
+    since: Since = None,
+    until: Until = None,
+    force: Force = False,
+) -> None:
+    """Write your scores and charts as one HTML page.
+
+    An earlier report is replaced. Any other file needs --force.
+
+    Example:
+      fl report
+      fl report shared.html --no-questions --tag work
+    """
+    from forecastlog.views.report import is_report, report_page
+
+    journal, target = journal_of(ctx), Path(file).expanduser()
+    filters = filters_from(tag, not_tag, since, until)
+    if file != "-":
+        check_target(target, journal.path, force=force or is_report(_start_of(target)))
+    with progress("Replaying your record") as advance:
+        gathered = journal.report(
+            filters,
+            level=parse_probability(level),
+            use=use,
+            questions=not no_questions,
+            progress=advance,
+        )
+    page = report_page(gathered).encode()
+    if file == "-":
+        typer.echo(page)
+        return
+    write_private(target, [page])
+    remark(f"Wrote {safe(str(target))}. Open it in a browser.")
+
+
+def _start_of(path: Path) -> bytes:
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(512)

@@ -1,0 +1,258 @@
+"""The report's charts, each with the caption that says how to read it."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+
+from forecastlog.defensive.comparison import Gain
+from forecastlog.scoring.arrays import Indices
+from forecastlog.scoring.chance_scores import ChanceScores
+from forecastlog.scoring.numeric_scores import NumericScores
+from forecastlog.text.numbers import format_number
+from forecastlog.views import figures
+from forecastlog.views.report.svg import ACCENT, INK, MUTED, RULE, WASH, inline
+
+_MOST_POINTS = 300
+_MOST_DOTS = 40
+_LEAST_SIGMA = 0.01
+
+
+class Chart(NamedTuple):
+    title: str
+    svg: Markup
+    caption: str
+    finding: str = ""
+
+
+def numeric_charts(scores: NumericScores) -> list[Chart]:
+    # With every z at zero there is no posterior, and one outcome makes no trend.
+    charts = [_posterior(scores)] if scores.calibration.widen_by else []
+    charts += [_histogram(scores), _coverage(scores)]
+    return [*charts, _trend(scores)] if scores.n > 1 else charts
+
+
+def reliability(scores: ChanceScores) -> Chart:
+    curve = scores.reliability
+    shown = _thinned(len(curve.stated))
+    stated, counts, observed, low, high = (column[shown] for column in curve)
+
+    def draw(axes: Axes) -> None:
+        # The edge is what shows when only one chance was ever stated.
+        axes.fill_between(stated, low, high, color=WASH, linewidth=6 if len(stated) == 1 else 0)
+        _against_diagonal(axes, "What you said", "How often it happened")
+        axes.plot(stated, observed, color=ACCENT)
+        if len(stated) <= _MOST_DOTS:
+            axes.scatter(stated, observed, 12 + 90 * counts / counts.max(), color=ACCENT, zorder=3)
+
+    dots = " A larger dot is a chance that you stated more often." * (len(stated) <= _MOST_DOTS)
+    return _chart(
+        "Reliability of yes/no chances" if scores.kind == "binary" else "Reliability of choices",
+        draw,
+        "Below the dashed line, things happened less often than you said. If you were calibrated, "
+        f"each point of the curve would lie in the band {figures.level(scores.level)} of the "
+        f"time.{dots}",
+    )
+
+
+def split(scores: ChanceScores) -> Chart:
+    wrong, sharp, uncertain = scores.split
+    steps = {
+        "Uncertainty": (0, uncertain, ""),
+        "Discrimination": (uncertain - sharp, sharp, "−"),
+        "Miscalibration": (uncertain - sharp, wrong, "+"),
+        "Your Brier": (0, scores.brier.mean, ""),
+    }
+    starts, sizes, signs = zip(*steps.values(), strict=True)
+
+    def draw(axes: Axes) -> None:
+        bars = axes.barh(list(steps), sizes, 0.55, starts, color=[RULE, MUTED, MUTED, ACCENT])
+        labels = [sign + figures.loss(size) for sign, size in zip(signs, sizes, strict=True)]
+        axes.bar_label(bars, labels, padding=4, color=INK)
+        axes.set(xlim=(0, 1.35 * max(uncertain, scores.brier.mean, 0.01)), ylim=(3.6, -0.6))
+        axes.xaxis.set_major_locator(MaxNLocator(4))
+        axes.set_position((0.3, 0.19, 0.66, 0.77))
+
+    return _chart(
+        f"What your {'yes/no' if scores.kind == 'binary' else 'choice'} score is made of",
+        draw,
+        "Read down from how hard the questions were. Telling the likely from the unlikely takes "
+        "some off, and stating the wrong chances adds some back. Lower is better.",
+    )
+
+
+def running_gain(kind: str, gain: Gain) -> Chart:
+    running = np.append(0, gain.running)
+    shown = _thinned(len(running))
+    score = "Brier" if gain.score == "brier" else "log score"
+
+    def draw(axes: Axes) -> None:
+        axes.fill_between(shown, running[shown], color=WASH, linewidth=0)
+        axes.plot(shown, running[shown], color=ACCENT)
+        axes.axhline(0, color=MUTED, linestyle="--", linewidth=1)
+        axes.set(xlabel="Outcomes so far", ylabel=f"Total {score} saved")
+        axes.yaxis.set_major_locator(MaxNLocator(4))
+        axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+        _label_as_counts(axes.xaxis)
+
+    caption = (
+        "The line climbs where the defended forecast scored better than yours, "
+        "and falls where yours was the better one."
+    )
+    return _chart(f"{kind}: the running gain", draw, caption)._replace(finding=_worth(gain, score))
+
+
+def _worth(gain: Gain, score: str) -> str:
+    if gain.mean is None or gain.interval is None:
+        return "The record is too short to tell whether defending would have helped."
+    helped = {"better": "helped", "worse": "hurt"}.get(gain.verdict, "made no clear difference")
+    return (
+        f"Defending would have {helped}. The mean gain in {score} is {figures.loss(gain.mean)} "
+        f"(90% interval {figures.loss_span(gain.interval)})."
+    )
+
+
+def _posterior(scores: NumericScores) -> Chart:
+    found = scores.calibration
+    x, y = np.array(scores.posterior)
+
+    def draw(axes: Axes) -> None:
+        low, high = np.log(np.maximum(found.interval, 5e-324))
+        axes.fill_between(x, y, where=((low <= x) & (x <= high)).tolist(), color=WASH, linewidth=0)
+        axes.plot(x, y, color=ACCENT)
+        axes.axvline(0, color=MUTED, linestyle="--", linewidth=1)
+        axes.set(xlabel="σ_z", yticks=[], ylim=(0, 1.05))
+        axes.spines["left"].set_visible(False)
+        axes.set_position((0.05, 0.19, 0.9, 0.77))
+        _label_as_factors(axes.xaxis, x[0], x[-1])
+
+    return _chart(
+        "Where your true σ_z lies",
+        draw,
+        "The higher the curve, the likelier the value. The dashed line at 1 is perfect "
+        "calibration, and to its right your intervals are too narrow. The shaded "
+        f"{figures.level(found.level)} runs from {figures.span(found.interval)}.",
+    )
+
+
+def _histogram(scores: NumericScores) -> Chart:
+    edges, counts, expected = scores.histogram
+
+    def draw(axes: Axes) -> None:
+        centres = np.add(edges[:-1], edges[1:]) / 2
+        axes.bar(centres, counts, width=0.44, color=ACCENT)
+        axes.plot(centres, expected, color=INK, linestyle="--", linewidth=1.2)
+        axes.set(xlabel="z (negative: the outcome was higher)", ylabel="Predictions")
+        axes.set_xticks(range(-4, 5, 2), ["≤−4", "−2", "0", "2", "≥4"])
+        _label_as_counts(axes.yaxis)
+
+    return _chart(
+        "How far you missed",
+        draw,
+        "Each miss is counted in your own σ. A calibrated record follows the dashed line: bars "
+        "that spread wider mean intervals that are too narrow, and a heap to one side means bias.",
+    )
+
+
+def _coverage(scores: NumericScores) -> Chart:
+    marked = scores.calibration.coverage
+
+    def draw(axes: Axes) -> None:
+        _against_diagonal(axes, "What the interval promised", "What it held")
+        axes.plot(*scores.coverage, color=ACCENT)
+        axes.scatter(list(marked), list(marked.values()), 30, color=ACCENT, zorder=3)
+
+    return _chart(
+        "Promised and held",
+        draw,
+        "Below the dashed line, your intervals held fewer outcomes than they promised. The dots "
+        "are the 50%, 68%, 90% and 95% intervals. "
+        f"The 90% ones held {figures.percent(marked[0.9])}.",
+    )
+
+
+def _trend(scores: NumericScores) -> Chart:
+    window, points = scores.trend
+    ends = [point.end for point in points]
+    estimate, low, high = np.log(np.maximum([point[1:] for point in points], _LEAST_SIGMA)).T
+    marks = sorted({ends[len(ends) // 10], ends[len(ends) // 2], ends[-1 - len(ends) // 10]})
+    times = filter(None, (scores.cases[end - 1].resolved for end in marks))
+    months = [f"{time.astimezone():%b %Y}" for time in times]
+
+    def draw(axes: Axes) -> None:
+        axes.fill_between(ends, low, high, color=WASH, linewidth=0)
+        axes.plot(ends, estimate, color=ACCENT)
+        axes.axhline(0, color=MUTED, linestyle="--", linewidth=1)
+        axes.set(xlabel="Outcomes, in order of resolution", ylabel="σ_z")
+        _label_as_counts(axes.xaxis)
+        if len(set(months)) == len(marks):
+            axes.set_xticks(marks, months)
+        _label_as_factors(axes.yaxis, min(low.min(), 0), max(high.max(), 0))
+
+    over = "all outcomes so far" if window == scores.n else f"the latest {window:,} outcomes"
+    return _chart(
+        "σ_z over time",
+        draw,
+        f"Each point is σ_z over {over}, with its interval. "
+        "You are improving when the line moves towards 1.",
+    )
+
+
+def _chart(title: str, draw: Callable[[Axes], None], caption: str) -> Chart:
+    return Chart(title, inline(title, draw), caption)
+
+
+def _thinned(count: int) -> Indices:
+    return np.unique(np.linspace(0, count - 1, _MOST_POINTS).round().astype(np.intp))
+
+
+def _label_as_counts(axis: Axis) -> None:
+    axis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    axis.set_major_formatter(
+        lambda count, _: f"{count / 1000:g}k" if count >= 1000 else f"{count:g}"
+    )
+
+
+def _against_diagonal(axes: Axes, across: str, up: str) -> None:
+    axes.plot([0, 1], [0, 1], color=MUTED, linestyle="--", linewidth=1)
+    axes.set(xlabel=across, ylabel=up, xlim=(-0.03, 1.03), ylim=(-0.04, 1.04))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_ticks([0, 0.25, 0.5, 0.75, 1])
+        axis.set_major_formatter(PercentFormatter(1))
+
+
+def _label_as_factors(axis: Axis, low: float, high: float) -> None:
+    """Mark an axis of logs with round factors, 1 among them, that stand well apart."""
+    gap = (high - low) / 7
+    powers = [10.0**power for power in range(1, 301)]
+    ticks = [0.0]
+    for factor in (
+        2,
+        4,
+        *powers,
+        0.5,
+        0.25,
+        *(1 / p for p in powers),
+        3,
+        1.5,
+        0.7,
+        1.2,
+        0.8,
+        1.1,
+        0.9,
+    ):
+        at = math.log(factor)
+        if low <= at <= high and all(abs(at - tick) >= gap for tick in ticks):
+            ticks.append(at)
+    axis.set_ticks(
+        ticks,
+        [
+            format_number(math.exp(tick), 2) if abs(tick) < 7 else f"{math.exp(tick):.0e}"
+            for tick in ticks
+        ],
+    )
