@@ -28,7 +28,7 @@ _SIZES = {
     **dict.fromkeys(("nchypergeom_fisher", "nchypergeom_wallenius", "irwinhall"), (1e-9, 200)),
     **dict.fromkeys(("genhyperbolic", "geninvgauss", "norminvgauss"), (1e-3, 200)),
     **dict.fromkeys(("gausshyper", "levy_stable", "nct"), (0.01, 100)),
-    "studentized_range": (1, 100),
+    "studentized_range": (2, 100),
 }
 
 # Each value of their density is itself an integral, too slow to integrate again.

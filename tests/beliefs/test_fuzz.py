@@ -42,7 +42,13 @@ def test_beliefs_whose_quantiles_scipy_cannot_find(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["nct 0.001 5000", "gausshyper 200 1e-9 1 200", "betabinom 1e9 1 1"]
+    "text",
+    [
+        "nct 0.001 5000",
+        "gausshyper 200 1e-9 1 200",
+        "betabinom 1e9 1 1",
+        "studentized_range 1.0000001 9",
+    ],
 )
 def test_shapes_that_would_stall_scipy_are_refused(text):
     with pytest.raises(ForecastlogError, match="in size"):
