@@ -12,10 +12,11 @@ from forecastlog.errors import ForecastlogError
 from forecastlog.exchange.cells import Cell, cell_text
 from forecastlog.exchange.sheet import HEAD_ROWS, Rows, Sheet
 
-_COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)""")
-_ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]*(\d{1,12})""")
-_UNPLACED = re.compile(rb"<(?:\w+:)?(c|row)(?=[\s/>])(?![^<>]*?\sr\s*=)")
-_STRINGS = re.compile(rb"""\suniqueCount\s*=\s*["'](\d{1,20})""")
+# A pattern that starts with a plain letter is found several times as fast.
+_COLUMN = re.compile(rb"""r(?<=\sr)\s*=\s*["']([A-Za-z]+)""")
+_ROW = re.compile(rb"""r(?<=\sr)\s*=\s*["'][A-Za-z]*(\d{1,12})""")
+_UNPLACED = re.compile(rb"<(?:\w+:)?(c|row)(?=[\s/>])(?! r=)(?![^<>]*?\sr\s*=)")
+_STRINGS = re.compile(rb"""uniqueCount\s*=\s*["'](\d{1,20})""")
 # A grid may hold this many cells, and this many more for each byte that describes it.
 _FREE_CELLS, _CELLS_PER_BYTE = 200_000, 4
 
@@ -90,17 +91,17 @@ def _head(grid: Sequence[Sequence[object]]) -> list[tuple[int, Sequence[str]]]:
 
 def _rows(grid: Sequence[Sequence[object]]) -> Rows:
     for line, row in enumerate(grid, 1):
-        yield line, [value if isinstance(value, str | float) else _cell(value) for value in row]
+        yield line, [value if isinstance(value, (str, float)) else _cell(value) for value in row]
 
 
 def _cell(value: object) -> Cell:
     match value:
+        case date():
+            return value.isoformat()
         case bool():
             return "TRUE" if value else "FALSE"
         case int() | float():
             return float(value)
-        case date():
-            return value.isoformat()
         case timedelta():
             return f"{value.total_seconds()}s"
         case CellError():
