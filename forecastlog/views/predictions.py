@@ -9,12 +9,16 @@ from forecastlog.beliefs.exploration import bands
 from forecastlog.records import Outcome, Prediction
 from forecastlog.text.numbers import format_number
 from forecastlog.views.table import table
-from forecastlog.views.terminal import bold, safe
+from forecastlog.views.terminal import bold, safe, width
 from forecastlog.views.times import day_text, due_text
 
 
 def headline(prediction: Prediction, rest: str) -> str:
-    return f"{bold(str(prediction.id))}  {safe(f'{prediction.question}: {rest}')}"
+    """The question and the rest, which a terminal gets on a line of its own if it would wrap."""
+    question = safe(prediction.question) + ":" * (not prediction.question.endswith(("?", ":")))
+    fits = _fits(prediction, f"{question} {rest}")
+    gap = " " if fits else "\n" + indented(prediction, "")
+    return f"{bold(str(prediction.id))}  {question}{gap}{safe(rest)}"
 
 
 def indented(prediction: Prediction, text: str) -> str:
@@ -36,7 +40,9 @@ def recorded(prediction: Prediction) -> str:
         f"{band.name}: {belief.format_value(band.low)} to {belief.format_value(band.high)}"
         for band in bands(belief)[1:]
     ]
-    return f"{stated(prediction)}\n{indented(prediction, '    '.join(intervals))}"
+    in_a_row = "    ".join(intervals)
+    lines = [in_a_row] if _fits(prediction, in_a_row) else intervals
+    return "\n".join([stated(prediction), *(indented(prediction, line) for line in lines)])
 
 
 def settled(prediction: Prediction) -> str:
@@ -85,6 +91,11 @@ def agenda(predictions: Sequence[Prediction], today: date) -> str:
         (str(each.id), due_text(each.due, today), each.belief, _title(each)) for each in predictions
     ]
     return table((), rows, right={0})
+
+
+def _fits(prediction: Prediction, text: str) -> bool:
+    room = width()
+    return room is None or len(indented(prediction, text)) <= room
 
 
 def _state(prediction: Prediction, labelled: bool) -> str:

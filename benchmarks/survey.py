@@ -1,0 +1,136 @@
+"""Every command and its API call, on a small and a large journal with a lived-in history.
+
+    python benchmarks/survey.py [--large 30000] [--seed N]
+
+The journals are drawn afresh from the seed, and unlike the other benchmarks' they hold scipy
+distributions, durations, names, edits, deletions and undos. It prints a Markdown table.
+"""
+
+import argparse
+import gc
+import os
+import random
+import shutil
+
+from harness import measure, scratch, seconds_of
+from records import simulated_journal
+
+from forecastlog import Journal
+
+RARER_BELIEFS = [
+    "gamma a=2 scale={}",
+    "pert 0 {} 500",
+    "poisson {}",
+    "{}min x2",
+    "p10=0 p50={} p90=300",
+]
+
+
+def lived_in(path, size, seed):
+    chance = random.Random(seed)
+    journal = simulated_journal(path, size, still_open=size // 100 + 5, rounds=size, seed=seed)
+    rows = ["question,belief,outcome,name,tags,created,resolved"]
+    for n in range(size // 10):
+        belief = chance.choice(RARER_BELIEFS).format(chance.randint(1, 200))
+        outcome = f"{chance.randint(1, 200)}{'min' * ('min' in belief)}"
+        rows.append(f"Job {n},{belief},{outcome},job,t{n % 12},2024-03-{n % 28 + 1:02},2024-04-01")
+    table = path.with_suffix(".csv")
+    table.write_text("\n".join(rows))
+    journal.import_file(table)
+    for number in chance.sample(range(2, size), min(size // 5, 300)):
+        journal.edit(number, question=f"Reworded {number}", tags=["mended"])
+        if chance.random() < 0.2:
+            journal.undo()
+        elif chance.random() < 0.1:
+            journal.delete(number)
+    journal.predict("Waiting", "54 ± 3", name="waiting")
+    return journal
+
+
+def jobs(folder, table, export):
+    """Each command's words, and the call that does its work."""
+    out = folder / "out"
+    return [
+        ("due", lambda j: j.due()),
+        ("list", lambda j: j.list()),
+        ("list --all", lambda j: j.list(status=None)),
+        ("list --all rain", lambda j: j.list("rain", status=None)),
+        ("show job", lambda j: j.show("job")),
+        ("log --limit 20", lambda j: j.log(20)),
+        ("stream list", lambda j: j.streams()),
+        ("stream show rain", lambda j: j.rounds("rain")),
+        ("explore 54+-3", lambda j: j.explore("54+-3")),
+        ("predict Q 54+-3", lambda j: j.predict("Q", "54+-3")),
+        ("update waiting 53+-2", lambda j: j.update("waiting", "53+-2")),
+        ("resolve waiting 52", lambda j: j.resolve("waiting", 52)),
+        ("edit 1 --tag new", lambda j: j.edit(1, tags=["new"])),
+        ("delete 1", lambda j: j.delete(1)),
+        ("delete 1 --purge --yes", lambda j: j.purge(1)),
+        ("undo", lambda j: j.undo()),
+        ("observe rain yes", lambda j: j.observe("rain", "yes")),
+        ("stream fix rain 5 no", lambda j: j.fix_round("rain", 5, "no")),
+        ("stream rename rain sky", lambda j: j.rename_stream("rain", "sky")),
+        ("stream delete rain", lambda j: j.delete_stream("rain")),
+        ("remind run --time 23:59", None),
+        ("score", lambda j: j.score()),
+        ("score --by tag", lambda j: j.score(by="tag")),
+        ("score --json", None),
+        ("defend", lambda j: j.defend()),
+        ("defend --kind choice", lambda j: j.defend(kind="choice")),
+        ("defend --kind numeric", lambda j: j.defend(kind="numeric")),
+        ("defend rain", lambda j: j.defend("rain")),
+        (f"report {out}.html --force", lambda j: j.report()),
+        (f"export {out}.jsonl --force", lambda j: j.export(f"{out}.jsonl", force=True)),
+        (f"export {out}.csv --force", lambda j: j.export(f"{out}.csv", force=True)),
+        (f"export {out}.ics --force", lambda j: j.export(f"{out}.ics", force=True)),
+        (f"import {table}", lambda j: j.import_file(table)),
+        (f"import {export}", lambda j: j.import_file(export)),
+        ("check", lambda j: j.check()),
+        (f"backup {out}.db --force", lambda j: j.backup(f"{out}.db", force=True)),
+        ("completion bash", None),
+        ("--help", None),
+        ("demo", None),
+    ]
+
+
+def survey(folder, size, seed):
+    """By command: its time in T, and its call's in milliseconds."""
+    journal = lived_in(folder / "journal.db", size, seed)
+    journal.export(folder / "journal.jsonl")
+    copy = Journal(folder / "copy.db")
+
+    def restore():
+        shutil.copy(journal.path, copy.path)
+        os.sync()
+        gc.collect()
+
+    def time_call(call):
+        restore()
+        return seconds_of(lambda: call(copy), runs=1)
+
+    cells = {}
+    for words, call in jobs(folder, folder / "journal.csv", folder / "journal.jsonl"):
+        # With nothing on the PATH, `remind` can reach no real desktop.
+        cost = measure(copy.path, *words.split(), runs=3, before=restore, env={"PATH": ""})
+        api = f"{min(time_call(call) for _ in range(2)) * 1000:,.0f}" if call else ""
+        cells[words.replace(f"{folder}/", "").removesuffix(" --force")] = (
+            f"{cost.ratio:.1f} | {api}"
+        )
+    return cells
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--large", type=int, default=30_000)
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    options = parser.parse_args()
+    with scratch() as one, scratch() as other:
+        small, large = survey(one, 60, options.seed), survey(other, options.large, options.seed)
+    print(f"Seed {options.seed}\n\n| Command | Small, T | API, ms | Large, T | API, ms |")
+    print("|---|--:|--:|--:|--:|")
+    for name in small:
+        print(f"| `{name}` | {small[name]} | {large[name]} |")
+
+
+if __name__ == "__main__":
+    main()
