@@ -24,7 +24,9 @@ def score(
         Literal["tag", "month", "year", "horizon"] | None,
         typer.Option(help="Score each group too."),
     ] = None,
-    each: Annotated[bool, typer.Option("--each", help="List every prediction's scores.")] = False,
+    each: Annotated[
+        bool, typer.Option("--each", help="List each prediction's scores, CRPS too.")
+    ] = False,
     tag: Tags = None,
     not_tag: NotTags = None,
     since: Since = None,

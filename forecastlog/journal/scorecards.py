@@ -1,17 +1,18 @@
 """From a journal's resolved predictions to a scorecard."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
 from operator import itemgetter
 from typing import Any, Self, get_args
 
-from forecastlog.beliefs import parse_belief
+from forecastlog.beliefs import Belief, parse_belief
 from forecastlog.errors import UsageError, quoted
-from forecastlog.records import Filters, Kind, Update
+from forecastlog.records import Filters, Kind
 from forecastlog.scoring.cases import Case
+from forecastlog.scoring.chance_scores import ChanceScores
 from forecastlog.scoring.evidence import check_level
 from forecastlog.scoring.grouping import UNDATED, UNTAGGED, horizon
 from forecastlog.scoring.over_time import time_weighted
@@ -21,6 +22,8 @@ from forecastlog.store.cells import read_list, read_outcome, read_time
 from forecastlog.store.database import Database
 
 _COLUMNS = "resolved, number, kind, question, belief, outcome, unit"
+
+Forecasts = list[tuple[Belief, datetime | None]]
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Record:
     """
 
     cases: Cases
-    forecasts: dict[int, list[tuple[Any, datetime | None]]]
+    forecasts: dict[int, Forecasts]
     by: By | None
     groups: dict[int, Sequence[str]]
 
@@ -51,7 +54,7 @@ class Record:
                 outcome = read_outcome(kind, cell)
                 case = Case(number, question, parse(belief), outcome, unit, read_time(resolved))
                 cases[kind].append(case)
-        forecasts = _forecasts(db, filters, predictions.scored_updates(db))
+        forecasts = _forecasts(db, parse)
         return cls(dict(cases), forecasts, by, _group_names(db, filters, by) if by else {})
 
     def score(self, level: float, use: Use) -> Scorecard:
@@ -60,7 +63,7 @@ class Record:
         cases = self._on(use)
         scores = Kinds.of(cases, level)
         groups = Groups.of(self.by, cases, self.groups, level) if self.by else None
-        updating = self._updating("first" if use == "last" else "last", level)
+        updating = self._updating(scores, use, level)
         return Scorecard(scores.numeric, scores.binary, scores.choice, level, use, updating, groups)
 
     def _on(self, use: Use) -> Cases:
@@ -72,33 +75,33 @@ class Record:
             for kind, cases in self.cases.items()
         }
 
-    def _updating(self, other: Use, level: float) -> Updating | None:
-        if not self.forecasts:
-            return None
+    def _updating(self, in_use: Kinds, use: Use, level: float) -> Updating | None:
         updated = Counter(
             kind for kind, cases in self.cases.items() for c in cases if c.id in self.forecasts
         )
         if not updated:
             return None
+        other: Use = "first" if use == "last" else "last"
         scores = Kinds.of({k: cases for k, cases in self._on(other).items() if k in updated}, level)
         weighted: dict[Kind, float] = {
-            kind: self._time_weighted(kind, level) for kind in updated if kind != "numeric"
+            each.kind: self._time_weighted(each) for each in in_use.chances if each.kind in updated
         }
         return Updating(dict(updated), other, scores, weighted)
 
-    def _time_weighted(self, kind: Kind, level: float) -> float:
-        cases = self.cases[kind]
-        histories = [self.forecasts.get(case.id, [(case.belief, None)]) for case in cases]
+    def _time_weighted(self, scores: ChanceScores) -> float:
+        """The mean Brier, with that of each updated question weighted by time."""
+        updated = {at: case for at, case in enumerate(scores.cases) if case.id in self.forecasts}
         versions = [
-            case._replace(belief=belief)
-            for case, history in zip(cases, histories, strict=True)
-            for belief, _ in history
+            Case(case.id, case.question, belief, case.outcome)
+            for case in updated.values()
+            for belief, _ in self.forecasts[case.id]
         ]
-        briers = iter(Kinds.of({kind: versions}, level).chances[0].briers.tolist())
-        return sum(
-            time_weighted([next(briers) for _ in history], [at for _, at in history], case.resolved)
-            for case, history in zip(cases, histories, strict=True)
-        ) / len(cases)
+        of_versions = iter(Kinds.of({scores.kind: versions}, scores.level).chances[0].briers)
+        briers = scores.briers.copy()
+        for at, case in updated.items():
+            made = [time for _, time in self.forecasts[case.id]]
+            briers[at] = time_weighted([next(of_versions) for _ in made], made, case.resolved)
+        return float(briers.mean())
 
 
 def _check_choice(name: str, value: object, allowed: Sequence[str | None]) -> None:
@@ -107,13 +110,12 @@ def _check_choice(name: str, value: object, allowed: Sequence[str | None]) -> No
         raise UsageError(f"'{name}' cannot be {quoted(str(value))}. It is one of {options}.")
 
 
-def _forecasts(
-    db: Database, filters: Filters, updates: dict[int, list[Update]]
-) -> dict[int, list[tuple[Any, datetime | None]]]:
-    if not updates:
-        return {}
-    parse = cache(parse_belief)
-    rows = predictions.columns(db, "number, first_belief, created", filters, "resolved")
+def _forecasts(db: Database, parse: Callable[[str], Belief]) -> dict[int, Forecasts]:
+    updates = predictions.scored_updates(db)
+    rows = db.rows(
+        "SELECT number, first_belief, created FROM predictions "
+        "WHERE status = 'resolved' AND number IN (SELECT number FROM prediction_update)"
+    )
     return {
         number: [
             (parse(first), read_time(created)),

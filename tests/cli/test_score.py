@@ -123,6 +123,12 @@ def test_the_other_forecasts_are_scored_beside_those_in_use(fl, journal):
     assert (scores["numeric"]["sigma_z"], scores["other"]["numeric"]["sigma_z"]) == (3, 1)
 
 
+def test_each_gives_the_mean_accuracy_of_a_unit(fl, journal):
+    journal.resolve(journal.predict("Q", "0 ± 10", unit="kg").id, 0)
+    # CRPS is 10(√2 − 1)/√π, and the log score ln(10√(2π)).
+    assert fl("score", "--each").out.splitlines()[-1].split() == ["kg", "1", "2.34", "3.22"]
+
+
 def test_a_question_stays_text_in_the_table(fl, journal):
     journal.resolve(journal.predict("[bold]x\x1b[2J", "70%").id, True)
     assert "[bold]x\\x1b[2J" in fl("score", "--each").out

@@ -38,6 +38,8 @@ def _numeric(card: Scorecard, scores: NumericScores, each: bool) -> Iterator[str
         yield _table(tables.by_group(card.groups)["numeric"])
     if each:
         yield _table(tables.every_miss(scores))
+        if scores.accuracy:
+            yield _table(tables.accuracy(scores))
     elif not card.groups and scores.n < _WORTH_A_PICTURE:
         yield _table(tables.misses(scores.each()))
     elif not card.groups:
@@ -45,8 +47,6 @@ def _numeric(card: Scorecard, scores: NumericScores, each: bool) -> Iterator[str
         yield _picture(plots.side_by_side(*pictures, room()))
         if wild := [miss for miss in scores.worst(_WORST_SHOWN) if miss.wild]:
             yield _table(tables.misses(wild))
-    if scores.accuracy and not card.groups:
-        yield _table(tables.accuracy(scores))
 
 
 def _chances(card: Scorecard, scores: ChanceScores, each: bool) -> Iterator[str]:
