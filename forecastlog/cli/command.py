@@ -18,6 +18,11 @@ class Command(TyperCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         options, arguments, awaited = split_arguments(self, args)
+        for word in options:
+            if word.partition("=")[0] in ("--journal", "--no-input"):
+                raise UsageError(
+                    f"{word} goes before the command, as in: fl --no-input --journal work.db list"
+                )
         slots = arguments_of(self)
         if len(arguments) > len(slots) and all(slot.nargs == 1 for slot in slots):
             raise UsageError(

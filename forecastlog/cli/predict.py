@@ -8,7 +8,7 @@ import typer
 from forecastlog.beliefs import Belief, belief_from_parts, parse_belief
 from forecastlog.cli.options import At, Json, Ref
 from forecastlog.cli.session import can_ask, journal_of
-from forecastlog.errors import UsageError
+from forecastlog.errors import ForecastlogError, UsageError
 from forecastlog.journal.given import as_due, as_moment
 from forecastlog.records import Prediction
 from forecastlog.views import predictions
@@ -63,7 +63,12 @@ def predict(
     """
     # The dates go first: the rest of an unquoted one lands in the belief, and would get the blame.
     day, moment = as_due(due), None if at is None else as_moment(at)
-    stated = _belief(belief, mu, sigma, sigma_up, sigma_down, factor, probability)
+    try:
+        stated = _belief(belief, mu, sigma, sigma_up, sigma_down, factor, probability)
+    except ForecastlogError as error:
+        if " " in question or not (belief and belief[1:] and belief[0].isalpha()):
+            raise
+        raise ForecastlogError(f"{error} A question of several words needs quotes.") from error
     if stated is None:
         if not can_ask(ctx):
             raise UsageError("The belief is missing. Add one, such as 54 +- 3, 20 to 45 or 70%.")

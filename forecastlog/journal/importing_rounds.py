@@ -88,6 +88,7 @@ def _without_strays(incoming: list[Incoming], report: Imported) -> list[Incoming
 def _new_by_time(
     incoming: list[Incoming], held: list[StoredRound], report: Imported
 ) -> list[StoredRound]:
+    """A time with a zone is an instant. One without is also matched as it was written."""
     by_time, by_stem = defaultdict(list), defaultdict(list)
     for number, cells in enumerate(held, start=1):
         if cells.dated:
@@ -95,9 +96,12 @@ def _new_by_time(
             by_stem[rounds.split_slot(cells.slot)[0]].append(number)
     new, places = [], defaultdict[str, int](int)
     for line, cells in incoming:
-        peers = by_stem.get(cells.slot) or by_time.get(cells.time, [])
-        place = places[cells.time]
-        places[cells.time] += 1
+        if rounds.is_zoned(cells.slot):
+            peers = by_time.get(cells.time, [])
+        else:
+            peers = by_stem.get(cells.slot) or by_stem.get(cells.time, [])
+        place = places[cells.slot]
+        places[cells.slot] += 1
         if place >= len(peers):
             new.append(cells)
         elif _agree(cells, held[peers[place] - 1]):

@@ -18,7 +18,7 @@ from forecastlog.store.dump import LAYOUT, Cells
 from forecastlog.store.ids import CLOCK_WIDTH
 
 _CHANGE_ID = re.compile(r"[0-7][0-9a-f]{7}-[0-9a-f]{4}-[0-9a-f-]{22}")
-_SLOT = re.compile(r"[0-9T:.-]*#[0-9]{8}")
+_SLOT = re.compile(r"[0-9TZ:.-]*#[0-9]{8}")
 _LARGEST_NUMBER = 10**15
 _TEXT_FIELDS: dict[str, Callable[[str], object]] = {
     "question": rules.clean_question,

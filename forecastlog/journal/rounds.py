@@ -11,7 +11,7 @@ from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.journal.rules import required_text
 from forecastlog.records import Kind
 from forecastlog.store import streams
-from forecastlog.store.cells import list_cell, outcome_cells
+from forecastlog.store.cells import list_cell, outcome_cells, time_cell
 from forecastlog.store.draft import Draft
 from forecastlog.store.ids import derived_id
 from forecastlog.store.streams import StoredRound, StoredStream
@@ -21,9 +21,11 @@ KIND_NAMES = {"binary": "yes/no", "choice": "a choice", "numeric": "numeric"}
 
 def stem_of(time: datetime) -> str:
     """A slot's first part: the time as it was written, which no change of zone can move."""
-    shift = time.utcoffset()
-    written = time.replace(tzinfo=None) - shift if shift else time.replace(tzinfo=None)
-    return written.isoformat(timespec="microseconds")
+    return time_cell(time) if time.tzinfo else time.isoformat(timespec="microseconds")
+
+
+def is_zoned(stem: str) -> bool:
+    return stem.endswith("Z")
 
 
 def slot_at(stem: str, place: int) -> str:

@@ -88,12 +88,12 @@ def last_stated(db: Database, stream: StoredStream) -> str | None:
 
 
 def last_slot(db: Database, stream: StoredStream, stem: str) -> str | None:
-    """The last slot in use among those that begin with `stem`."""
+    """The last slot in use among those of this `stem`."""
     slot: str | None = db.value(
-        "SELECT slot FROM stream_round WHERE stream_id = ?1 AND slot BETWEEN ?2 AND ?2 || '~' "
+        "SELECT slot FROM stream_round WHERE stream_id = ?1 AND slot BETWEEN ?2 AND ?2 || '9' "
         f"AND {STANDS} ORDER BY slot DESC LIMIT 1",
         stream.id,
-        stem,
+        f"{stem}#",
     )
     return slot
 

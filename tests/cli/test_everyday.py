@@ -71,6 +71,8 @@ def test_negative_numbers_are_arguments(fl, belief, outcome, z):
         (["predict", "Q", "70%", "--due"], 2, "--due"),
         (["predict", "Q", "70%", "--mu", "4"], 2, "not both"),
         (["predict", "Q"], 2, "54 +- 3"),
+        (["predict", "Will", "it", "rain", "70%"], 1, "needs quotes"),
+        (["list", "--journal", "x.db"], 2, "before the command"),
         (["predict"], 2, "fl predict '"),
         (["predcit"], 2, "fl predict"),
         (["resolve", "7", "52"], 1, "1 'Vote'"),

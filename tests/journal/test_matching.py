@@ -85,6 +85,16 @@ def test_timed_rounds_are_known_by_time_and_place_in_any_zone(journal, zone):
     assert "round 5" in take(journal, "time,outcome", "2020-01-03,31", stream="s")[1][0]
 
 
+def test_an_hourly_stream_knows_its_own_export_and_its_next_rows_in_another_zone(journal, zone):
+    lines = ["time,outcome", *(f"2020-01-01 {hour:02}:00,{hour + 2}" for hour in range(6))]
+    zone("Europe/Berlin")
+    take(journal, *lines[:-1], stream="s")
+    exported = b"".join(journal.exported("csv", stream="s")).decode()
+    assert take(journal, exported, stream="s") == ({}, [])
+    zone("Europe/Helsinki")
+    assert take(journal, *lines, stream="s") == ({"rounds": 1}, [])
+
+
 def test_untimed_rounds_are_known_by_position(journal):
     take(journal, "outcome", "5", "6", stream="s")
     assert take(journal, "outcome", "5", "6", "7", stream="s") == ({"rounds": 1}, [])
