@@ -1,5 +1,6 @@
 """`fl edit` and `fl delete`."""
 
+from datetime import date
 from typing import Annotated
 
 import typer
@@ -56,6 +57,8 @@ def edit(
         print_json(prediction_document(edited))
     else:
         say(details(edited))
+    if due and edited.due and edited.due < date.today():
+        remark(predictions.PAST_DUE)
 
 
 def delete(

@@ -90,11 +90,13 @@ def predict(
     )
     if quiet and not as_json:
         say(str(made.id))
-        return
-    echo(made, as_json)
-    if day and day < date.today() and at is None:
-        remark("That due date has already passed.")
-    if not as_json and width() is not None:
+    else:
+        echo(made, as_json)
+    if replace and not quiet and journal.log(1)[0].predictions > 1:
+        remark("The open prediction of that name is now void.")
+    if day and day < (moment.date() if moment else date.today()):
+        remark(predictions.PAST_DUE)
+    if not (quiet or as_json) and width() is not None:
         from forecastlog.views.score.advice import one_line
 
         if advice := one_line(journal.score(kind=stated.kind), stated):

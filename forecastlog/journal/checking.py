@@ -5,7 +5,7 @@ from itertools import islice
 
 from forecastlog.journal.invariants import broken_rows
 from forecastlog.store.database import Database
-from forecastlog.store.dump import all_rows
+from forecastlog.store.dump import LAYOUT, all_rows
 from forecastlog.store.views import VIEWS
 
 _MOST_PROBLEMS = 100
@@ -17,7 +17,8 @@ def problems(db: Database) -> list[str]:
     ]
     if found:
         return found
-    present = {name for (name,) in db.rows("SELECT name FROM sqlite_master WHERE type = 'view'")}
+    present = {name for (name,) in db.rows("SELECT name FROM sqlite_master")}
+    found += [f"the table {name} is missing" for name in LAYOUT if name not in present]
     found += [f"the view {name} is missing" for name in VIEWS if name not in present]
     found += [
         f"{table} row {row} refers to a missing row of {parent}"

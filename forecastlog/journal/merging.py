@@ -16,6 +16,7 @@ from forecastlog.store import predictions
 from forecastlog.store.database import Database
 from forecastlog.store.draft import Draft
 from forecastlog.store.dump import FACT_TABLES, LAYOUT, WITHDRAWN, Cells, travelling_rows
+from forecastlog.store.opening import detached
 
 Tables = dict[str, list[Cells]]
 
@@ -33,7 +34,8 @@ def export_lines(
     journal: JournalFile, filters: Filters = EVERYTHING, stream: str | None = None
 ) -> Iterator[bytes]:
     """Everything, or the history of one stream, or of the predictions that pass `filters`."""
-    with journal.read() as db:
+    # The lines may be read slowly, as by a pager, and no writer should have to wait for that.
+    with detached(journal.path) as db:
         chosen: tuple[list[int], list[int]] | None = None
         if stream is not None:
             chosen = [], [find_stream(db, stream).id]
@@ -105,7 +107,7 @@ def _purged(db: Database) -> set[int]:
     rows = db.rows(
         "SELECT number FROM prediction_edit WHERE field = 'deleted' AND value = 'purged' "
         "AND number NOT IN (SELECT number FROM prediction_entry) "
-        "AND change_id IN (SELECT id FROM change WHERE merge_id IS NULL)"
+        f"AND change_id NOT IN {WITHDRAWN}"
     )
     return {number for (number,) in rows}
 

@@ -31,6 +31,16 @@ def reading(path: Path) -> Iterator[Database]:
 
 
 @contextmanager
+def detached(path: Path) -> Iterator[Database]:
+    """Like `reading`, but on a copy in SQLite's private temporary file, so it holds no lock."""
+    with explained(path), closing(sqlite3.connect("")) as copy:
+        with reading(path) as db:
+            if db.connection:
+                db.connection.backup(copy)
+        yield Database(copy if db.connection else None)
+
+
+@contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
     """A connection to the journal, which is created or migrated first if it needs that."""
     with explained(path):

@@ -12,6 +12,8 @@ from forecastlog.views.table import table
 from forecastlog.views.terminal import bold, safe, width
 from forecastlog.views.times import day_text, due_text
 
+PAST_DUE = "That due date has already passed."
+
 
 def headline(prediction: Prediction, rest: str) -> str:
     """The question and the rest, which a terminal gets on a line of its own if it would wrap."""

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from forecastlog import Filters, ForecastlogError, Journal
+from forecastlog import Filters, ForecastlogError, Journal, limits
 
 
 def send(source, target, filters=None, **options):
@@ -182,6 +182,16 @@ def test_undoing_a_merge_takes_back_just_that_merge_and_never_harms_the_sender(j
     assert len(other.list()) == 2
     send(other, journal)
     assert [(each.id, each.question) for each in journal.list()] == [(1, "A"), (2, "B")]
+
+
+def test_an_export_that_is_read_slowly_holds_up_no_writer(journal, monkeypatch):
+    monkeypatch.setattr(limits, "LOCK_SECONDS", 0)
+    journal.predict("Early", "70%")
+    lines = journal.exported()
+    start = next(lines) + next(lines)
+    journal.predict("Late", "70%")
+    whole = start + b"".join(lines)
+    assert (b"Early" in whole, b"Late" in whole) == (True, False)
 
 
 def test_a_filtered_export_holds_no_word_of_the_rest(journal):
