@@ -41,7 +41,9 @@ class StatedAnchor(Anchor):
     """The position is −z: how many of the stated σ the outcome is above the stated median."""
 
     def __init__(self, *, lags: bool) -> None:
-        self._reference = NumberReference(experts.ERROR_MEANS, experts.ERROR_SPREADS, lags=lags)
+        means = experts.ERROR_MEANS if lags else experts.STEADY_MEANS
+        spreads = experts.ERROR_SPREADS if lags else experts.STEADY_SPREADS
+        self._reference = NumberReference(means, spreads, lags=lags)
         self._draws = random.Random(0)
 
     def open(self, stated: NumericBelief, covariates: list[float]) -> Self:
@@ -63,11 +65,9 @@ class StatedAnchor(Anchor):
 
     def _drawn(self, low: float, high: float) -> float:
         """A discrete outcome is a whole step of z, and any fixed point of it would make a sound
-        belief look biased. So a point is drawn from the reference, given that step."""
-        ends = [(end - self.centre) / self.spread for end in (low, high)]
-        chances = [gaussian.cdf(min(max(end, -FURTHEST), FURTHEST)) for end in ends]
-        drawn = self.centre + self.spread * NormalDist().inv_cdf(self._draws.uniform(*chances))
-        return min(max(drawn, low), high)
+        belief look biased. So a point is drawn from the step, which leaves a sound z normal."""
+        chances = [gaussian.cdf(min(max(end, -FURTHEST), FURTHEST)) for end in (low, high)]
+        return min(max(NormalDist().inv_cdf(self._draws.uniform(*chances)), low), high)
 
 
 class ValueAnchor(Anchor):

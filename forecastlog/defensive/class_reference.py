@@ -5,38 +5,45 @@ from math import log
 
 from forecastlog.defensive.logistic import Expert, LogisticMixture
 from forecastlog.defensive.protocols import Array
-from forecastlog.defensive.tallies import Tallies
+from forecastlog.defensive.tallies import LAGGED, Tallies
 
+# Added to each stated chance before its log is taken. The second is spread over the classes.
 STATED_FLOOR = 0.001
-STATED_BLEND = 0.02
+SOFTENING = 0.02
 
-OFF, ON = (0.0, 0.0), (1.0, 0.0)
-LAGS = 5
-
-
-def _lags(spread: float) -> list[tuple[float, float]]:
-    return [(0.0, spread)] * LAGS
+AS_IT_IS = (1.0, 0.0)
 
 
-# The signals are the logs of the stated forecast, of the same blended with the uniform forecast,
-# and of the lagged tallies.
+def _lagged(spread: float) -> dict[str, tuple[float, float]]:
+    return dict.fromkeys(LAGGED, (0.0, spread))
+
+
 WITH_STATED = (
-    Expert(0.45, [ON, OFF, *_lags(0)]),
-    Expert(0.3, [OFF, (1.0, 0.5), *_lags(0)], intercept=0.35),
-    Expert(0.1, [OFF, (1.0, 0.5), *_lags(0.2)], intercept=0.35, covariate=0.3),
-    Expert(0.1, [OFF, (1.0, 0.5), *_lags(0)], intercept=0.35, forgetting=0.01),
-    Expert(0.05, [OFF, (0.5, 1), *_lags(0.3)], intercept=1, covariate=0.7, forgetting=0.002),
+    # The stated forecast is right.
+    Expert(0.35, {"stated": AS_IT_IS}),
+    # It is too bold, too timid or biased, and always in the same way.
+    Expert(0.4, {"softened": (0.9, 0.4)}, intercept=0.35),
+    # It also overlooks the latest outcomes or the covariates.
+    Expert(0.08, {"softened": (1.0, 0.5), **_lagged(0.2)}, intercept=0.35, covariate=0.3),
+    # Its faults change.
+    Expert(0.12, {"softened": (1.0, 0.5)}, intercept=0.35, forgetting=0.01),
+    # It may be worth little.
+    Expert(0.05, {"softened": (0.5, 1.0), **_lagged(0.3)}, 1.0, 0.7, forgetting=0.002),
 )
 
-# The signals are the logs of the overall tally and of the lagged ones.
 WITHOUT_STATED = (
-    Expert(0.4, [ON, *_lags(0)]),
-    Expert(0.2, [(1.0, 0.3), *_lags(0.3)], covariate=0.3),
-    Expert(0.2, [OFF, *_lags(0.5)], intercept=1, covariate=1),
-    Expert(0.1, [OFF, OFF, (0, 0.3), (1.0, 0.3), OFF, OFF], intercept=0.3, forgetting=0.01),
+    # The outcomes are independent, with chances that stay or that drift.
+    Expert(0.35, {"overall": AS_IT_IS}),
+    Expert(0.08, {"last_twenty": AS_IT_IS}),
+    # They are a Markov chain.
+    Expert(0.07, {"after_one": (1.0, 0.2), "after_two": (0.0, 0.2)}),
+    # The latest outcomes and the covariates matter a little, or a lot.
+    Expert(0.2, {"overall": (1.0, 0.3), **_lagged(0.3)}, covariate=0.3),
+    Expert(0.2, _lagged(0.5), intercept=1.0, covariate=1.5),
+    # How they matter changes.
     Expert(
         0.1,
-        [OFF, (0, 0.5), (0, 0.5), (0.5, 0.5), (0.5, 0.5), (0, 0.5)],
+        _lagged(0.5) | {"last_twenty": (0.5, 0.5), "after_one": (0.5, 0.5)},
         intercept=0.5,
         covariate=0.7,
         forgetting=0.003,
@@ -50,10 +57,11 @@ class ClassReference:
     def __init__(self, tallies: Tallies, *, lags: bool) -> None:
         self._tallies, self._lags = tallies, lags
         classes = len(tallies.overall)
-        self._blend = STATED_BLEND / classes
-        self._no_lags = [1.0] * (LAGS * classes)
-        self._with_stated = LogisticMixture(classes, WITH_STATED)
-        self._without_stated = self._in_use = LogisticMixture(classes, WITHOUT_STATED)
+        self._additions = STATED_FLOOR, SOFTENING / classes
+        self._no_lags = [1.0] * (len(LAGGED) * classes)
+        self._with_stated = LogisticMixture(classes, ("stated", "softened", *LAGGED), WITH_STATED)
+        self._without_stated = LogisticMixture(classes, ("overall", *LAGGED), WITHOUT_STATED)
+        self._in_use = self._without_stated
 
     def forecast(self, stated: Sequence[float] | None, covariates: list[float]) -> Array:
         """The chance of each class, none of them zero."""
@@ -61,7 +69,7 @@ class ClassReference:
             self._in_use, counts = self._without_stated, self._tallies.overall
         else:
             self._in_use = self._with_stated
-            counts = [chance + extra for extra in (STATED_FLOOR, self._blend) for chance in stated]
+            counts = [chance + addition for addition in self._additions for chance in stated]
         lagged = self._tallies.lagged() if self._lags else self._no_lags
         return self._in_use.forecast([*map(log, counts + lagged)], covariates)
 

@@ -25,6 +25,11 @@ class RunningScale:
         score = (value / 2 - self.mean / 2) / self.spread * 2
         return min(max(score, -FURTHEST), FURTHEST)
 
+    def cautious_score(self, value: float) -> float:
+        """The score within ±√n, since a spread from a few values may be far too small."""
+        furthest = math.sqrt(self.count)
+        return min(max(self.score(value), -furthest), furthest)
+
     def add(self, value: float) -> None:
         """Welford's update, through `hypot` so that no square overflows."""
         self.count += 1
@@ -50,7 +55,7 @@ class Covariates:
                     f"The covariate {quoted(name)} is {value}. Give a number, or leave it out."
                 )
         return [
-            scale.score(values[name]) if name in values else 0.0
+            scale.cautious_score(values[name]) if name in values else 0.0
             for name, scale in self.scales.items()
         ]
 

@@ -75,7 +75,7 @@ class Defender:
         nothing, so ask as often as you like: `observe` settles the last forecast given.
         """
         chances = None if stated is None else self.in_order(stated)
-        return dict(zip(self.classes, self.chances(chances, covariates)))  # noqa: B905
+        return dict(zip(self.classes, self.chances(chances, covariates), strict=True))
 
     def chances(
         self, stated: list[float] | None, covariates: Mapping[str, float] | None = None
@@ -84,7 +84,9 @@ class Defender:
         if not self._uses_context:
             stated = covariates = None
         prior = stated or self._tallies.base_rate()
-        context = prior + self._tallies.previous if self._lags else prior * self._uses_context
+        context = [*prior] if self._uses_context else []
+        if self._lags:
+            context += self._tallies.previous
         scores: list[float] = []
         if covariates or self._covariates.scales:
             covariates = dict(covariates or {})

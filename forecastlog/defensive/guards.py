@@ -33,7 +33,7 @@ class Guard(ABC, Generic[Point]):
 class LogGuard(Guard[Point]):
     """Bets on classes so that W becomes W·g(y)/f(y), which bounds log loss."""
 
-    wealth = 20.0
+    wealth = 100.0
     income = 0.5
 
 

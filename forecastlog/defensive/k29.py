@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple
 from forecastlog.defensive.guards import Guard
 from forecastlog.defensive.kernels import Kernel
 from forecastlog.defensive.protocols import Array, LinearProtocol, Point
-from forecastlog.defensive.solver import defensive_forecast
+from forecastlog.defensive.solver import MAX_STEPS, defensive_forecast
 
 MAX_GAP = 1e-6
 # Without a guard the error can equal its bound, and the two are sums in different orders.
@@ -31,11 +31,16 @@ class K29(Generic[Point]):
     """Plays, each round, a forecast that neither the kernel's Skeptic nor the guard can beat."""
 
     def __init__(
-        self, protocol: LinearProtocol[Point], kernel: Kernel[Point], guard: Guard[Point] | None
+        self,
+        protocol: LinearProtocol[Point],
+        kernel: Kernel[Point],
+        guard: Guard[Point] | None,
+        max_steps: int = MAX_STEPS,
     ) -> None:
         self.protocol: LinearProtocol[Point] = protocol
         self._kernel: Kernel[Point] = kernel
         self._guard: Guard[Point] | None = guard
+        self._max_steps = max_steps
         self._round: tuple[Point, float, Array]
         self.rounds = 0
         self._allowance = guard.wealth if guard else 0.0
@@ -51,7 +56,7 @@ class K29(Generic[Point]):
             bet, stride = guard.move, guard.stride
             skeptic = lambda forecast: calibration(forecast) + bet(forecast)  # noqa: E731
         forecast, gap, _ = defensive_forecast(
-            self.protocol, skeptic, start=reference, stride=stride
+            self.protocol, skeptic, start=reference, stride=stride, max_steps=self._max_steps
         )
         self._round = forecast, gap, encoded
         return forecast

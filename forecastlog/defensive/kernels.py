@@ -120,7 +120,8 @@ class GaussianKernel(Kernel[Point]):
         self._residuals = np.empty((GAUSSIAN_ROUNDS, *np.shape(protocol.centre)))
 
     def encode(self, context: Sequence[float]) -> Array:
-        if (extra := len(context) - len(self._contexts)) > 0:
+        extra: int = len(context) - len(self._contexts)
+        if extra > 0:
             self._contexts = np.vstack([self._contexts, np.full((extra, GAUSSIAN_ROUNDS), 0.5)])
         return np.array([*context, *[0.5] * -extra])
 

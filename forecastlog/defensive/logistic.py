@@ -1,6 +1,6 @@
 """A mixture of online multinomial logistic regressions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,24 +10,24 @@ from forecastlog.defensive.protocols import Array
 
 # A refit costs as much as several rounds, and matters less the more there is to go on. So after n
 # rounds the next one waits for 1 + n/32 more, and never for more than 32.
-BATCH_GROWTH = 24
+BATCH_GROWTH = 32
 LONGEST_BATCH = 32
 LONGEST_STEP = 3.0  # the most that one refit may move the log odds of the rounds that it saw
-LARGEST_LOGIT = 300.0
 MOST_SLOPES = 300  # a refit is cubic in the classes times the covariates that it uses
-FLOOR = 1e-4
+FLOOR = 1e-4  # under a smaller chance, the guard's move could not be balanced to within 1e-8
 FIXED = 1e-5  # the prior standard deviation of a coefficient that is not learnt
 
 
 class Expert(NamedTuple):
-    """A regression's prior: a (mean, standard deviation) for the slope on each signal, and a
-    standard deviation for each class's intercept and for its slope on each covariate.
+    """A regression's weight in the mixture, and its prior.
 
+    `slopes` has a (mean, standard deviation) for each signal that it uses. `intercept` and
+    `covariate` are standard deviations, for each class's intercept and slope on each covariate.
     What it has learnt fades by `forgetting` each round.
     """
 
     weight: float
-    signals: Sequence[tuple[float, float]]
+    slopes: Mapping[str, tuple[float, float]]
     intercept: float = 0.0
     covariate: float = 0.0
     forgetting: float = 0.0
@@ -39,11 +39,11 @@ class LogisticMixture:
     Each keeps a normal approximation to its posterior, and updates it by a Laplace step.
     """
 
-    def __init__(self, classes: int, experts: Sequence[Expert]) -> None:
+    def __init__(self, classes: int, signals: Sequence[str], experts: Sequence[Expert]) -> None:
         self._classes, self._experts = classes, experts
         self._mixture = FixedShare([expert.weight for expert in experts])
         self._kept = np.array([1 - expert.forgetting for expert in experts])[:, None, None]
-        self._signals = len(experts[0].signals)
+        self._signals = signals
         self._most_covariates = MOST_SLOPES // classes
         self._same_expert = np.kron(np.eye(len(experts)), np.ones((classes, classes)))
         self._same_class = np.tile(np.eye(classes), len(experts))
@@ -85,7 +85,7 @@ class LogisticMixture:
         each = np.arange(rounds)
         design = np.zeros((rounds, self._classes, self._coefficients.shape[1]))
         design[:, self._class_of, self._coefficient_of] = np.array(self._inputs)[:, self._input_of]
-        # Odds against the outcome, which gives the gradient and the likelihood a short form.
+        # Measured from the outcome's row, the gradient is minus the expected row.
         outcomes = np.array(self._outcomes)
         design -= design[each, outcomes][:, None]
         chances = np.array(self._chances).reshape(rounds, experts, -1).transpose(1, 0, 2)
@@ -116,7 +116,7 @@ class LogisticMixture:
 
     def _widen(self, covariates: int) -> None:
         """Make room for so many covariates. The new coefficients start from their prior."""
-        classes, signals = self._classes, self._signals
+        classes, signals = self._classes, len(self._signals)
         self._covariates = covariates
         # Each entry of the design matrix: its class, its coefficient and the input that fills it.
         entries = [(j, s, s * classes + j) for s in range(signals) for j in range(classes)] + [
@@ -127,7 +127,7 @@ class LogisticMixture:
         self._class_of, self._coefficient_of, self._input_of = np.array(entries).T.copy()
         priors = np.array(
             [
-                [*expert.signals]
+                [expert.slopes.get(signal, (0.0, 0.0)) for signal in self._signals]
                 + [(0.0, expert.intercept)] * classes
                 + [(0.0, expert.covariate)] * (classes * covariates)
                 for expert in self._experts

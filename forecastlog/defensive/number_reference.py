@@ -9,7 +9,8 @@ from forecastlog.defensive.covariates import FURTHEST, RunningScale
 from forecastlog.defensive.mixture import FixedShare
 from forecastlog.defensive.protocols import Array
 
-TAILS = 6.0  # the degrees of freedom of the Student's t by which experts are judged
+TAILS = 10.0  # the degrees of freedom of the Student's t by which experts are judged
+LARGEST_WIN = 0.7  # the most that an expert's log weight rises in a round
 LARGEST = 1e100  # in units of the first spread, so that squares stay finite
 LEAST_VARIANCE = 1e-12
 
@@ -53,6 +54,11 @@ ERROR_SPREADS = (
     Spread(0.05, 1, 0.12),
 )
 
+# For predictions that overlap. Those that resolve together err together, so an expert who follows
+# the latest errors looks good in a replay and is no help to a forecast of what lies months ahead.
+STEADY_MEANS = (Mean(0.7), Mean(0.3, intercept=0.5))
+STEADY_SPREADS = (Spread(0.5, math.inf), Spread(0.5, 2, 0.01))
+
 VALUE_MEANS = (
     Mean(0.3, intercept=2),
     Mean(0.1, intercept=2, lags=0.7, covariate=1),
@@ -77,13 +83,17 @@ class NumberReference:
         priors = np.column_stack([mean.intercept, mean.lags, mean.lags])
         self._coefficients: Array = np.zeros(priors.shape)
         self._uncertainty = priors[..., None] ** 2 * np.eye(3)
+        self._prior_slopes = np.reshape(mean.covariate, (-1, 1))
         self._variances = np.ones(len(priors))
         self._levels, self._changes = RunningScale(), RunningScale()
         self._last = self._change = 0.0
 
     def forecast(self, covariates: list[float]) -> tuple[float, float]:
         """The centre and the spread of the next value."""
-        lagged = [self._levels.score(self._last), self._changes.score(self._change)]
+        lagged = [
+            self._levels.cautious_score(self._last),
+            self._changes.cautious_score(self._change),
+        ]
         inputs = [1.0, *(lagged if self._lags else (0.0, 0.0)), *covariates]
         while self._coefficients.shape[1] < len(inputs):
             self._add_covariate()
@@ -104,12 +114,21 @@ class NumberReference:
         value = min(max(value, -LARGEST), LARGEST)
         surprises = (value - self._centres) / self._spreads
         density = -(TAILS + 1) / 2 * np.log1p(surprises**2 / (TAILS - 2)) - np.log(self._spreads)
-        self._mixture.update(density)
+        # Else a few small errors in a row would hand the lead to an expert that is far too sure.
+        best = density.max()
+        mixed = best + math.log(self._mixture.weights.dot(np.exp(density - best)))
+        self._mixture.update(np.minimum(density, mixed + LARGEST_WIN))
         errors = surprises.clip(-FURTHEST, FURTHEST) * self._spreads
         gains = self._gains / self._doubts[:, None]
         self._coefficients += gains * errors[:, None]
         self._uncertainty -= gains[:, :, None] * self._gains[:, None, :]
         self._uncertainty[:, 0, 0] += self._mean.drift**2
+        if (size := self._coefficients.shape[1]) > 3:
+            # Round n moves a covariate's scale by about 1/n, and the right coefficients with it.
+            moved = [0, *range(3, size)]
+            self._uncertainty[:, moved, moved] += (
+                self._prior_slopes / (self._levels.count + 1)
+            ) ** 2
         share = np.maximum(1 / (self._spread.trust + self._levels.count + 1), self._spread.pace)
         variances = self._variances + share * (errors**2 / self._doubts - self._variances)
         self._variances = np.maximum(variances, LEAST_VARIANCE)

@@ -21,6 +21,7 @@ from forecastlog.defensive.replay import Played, Progress, Turn, replay
 
 Said = TypeVar("Said")
 Round = Played[NumericBelief, NumericForecast, float]
+Guesses = Sequence[float | None]
 Beliefs = Sequence[NumericBelief | None]
 
 # With nothing stated, the first forecasts cannot know the outcomes' size, and are not scored.
@@ -85,16 +86,16 @@ def _score_points(rounds: list[Round], stream: bool) -> tuple[dict[str, Comparis
     """The journal's predictions have no common unit, so there an error is in the stated σ."""
     stated = [median_and_sigma(each.stated) if each.stated else None for each in rounds]
 
-    def half_errors(guesses: Sequence[float | None]) -> Array:
+    def half_errors(guesses: Guesses) -> Array:
         return _each(lambda guess, outcome: guess / 2 - outcome / 2, guesses, rounds)
 
-    errors = Losses.of(
-        half_errors,
+    forecasters: tuple[Guesses, Guesses, Guesses, Guesses | None] = (
         [each.forecast.mu for each in rounds],
         [each[0] if each else None for each in stated],
         [each.base_rate[0] if stream and each.base_rate[1] else None for each in rounds],
         None if stream else [each.at_the_time.mu for each in rounds],
     )
+    errors = Losses.of(half_errors, *forecasters)
     if stream:
         # Errors are halved and then taken as shares of the largest, so that nothing overflows.
         largest = float(np.nanmax(np.abs(errors[:3]), initial=0.0)) or 1.0

@@ -85,8 +85,8 @@ class NumericDefender:
         self._bounds, self._variance = bounds, protocol == "mean-variance"
         # A guarded variance that is tiny beside the bounds would be lost in K29's corrections.
         self._raw = Window.between(*bounds) if bounds and (plain or not self._variance) else None
-        space: Any = (MeanVarianceProtocol if self._variance else RegressionProtocol)(-1, 1)
-        self._core: K29[Any] = Method(plain, kernel, bandwidth).core(space, SquareGuard())
+        self._space: Any = MeanVarianceProtocol() if self._variance else RegressionProtocol(-1, 1)
+        self._core: K29[Any] = Method(plain, kernel, bandwidth).core(self._space, SquareGuard())
         self._uses_context, self._lags = context, context and lags
         self._values = ValueAnchor(lags=self._lags)
         self._errors = StatedAnchor(lags=self._lags)
@@ -114,13 +114,13 @@ class NumericDefender:
         # The values are followed in every round, since the next may have nothing stated.
         anchor: Anchor = self._values.open(scores)
         if stated:
-            level = 0.0 if median is None else self._outcomes.score(median)
+            level = 0.0 if median is None else self._outcomes.cautious_score(median)
             anchor = self._errors.open(stated, [level, *scores])
         window, centre, spread = self._frame(anchor)
         mean = window.place(centre)
         square = min(mean * mean + min(spread / window.half, 1) ** 2, 1.0)
         reference = np.array([mean, square]) if self._variance else mean
-        played = tuple(np.ravel(self._core.forecast(self.context, reference)).tolist())
+        played = self._core.forecast(self.context, reference)
         self._open = anchor, window, covariates
         return self._restated(played, anchor, window)
 
@@ -167,12 +167,11 @@ class NumericDefender:
                 return window, centre, spread
         return Window(centre, reach), centre, spread
 
-    def _restated(
-        self, played: tuple[float, ...], anchor: Anchor, window: Window
-    ) -> NumericForecast:
-        centre = window.middle + window.half * played[0]
-        variance = played[1] - played[0] ** 2 if self._variance else 1 / FURTHEST**2
-        spread = window.half * math.sqrt(max(variance, LEAST_SPREAD**2))
+    def _restated(self, point: Any, anchor: Anchor, window: Window) -> NumericForecast:
+        mean, deviation = self._space.moments(point) if self._variance else (point, 1 / FURTHEST)
+        played = tuple(np.ravel(point).tolist())
+        centre = window.middle + window.half * mean
+        spread = window.half * max(deviation, LEAST_SPREAD)
         if self._raw:
             belief: NumericBelief = Normal(centre, spread, self._values.measure)
         else:

@@ -121,7 +121,8 @@ class MulticlassProtocol(VectorProtocol):
             if value * count <= total:
                 break
             shift = total / count
-        return np.maximum(point - shift, 0.0)
+        nearest: Array = np.maximum(point - shift, 0.0)
+        return nearest
 
     def gap(self, move: Array, forecast: Array) -> float:
         gains: list[float] = move.tolist()
@@ -132,46 +133,44 @@ class MulticlassProtocol(VectorProtocol):
 
 
 class MeanVarianceProtocol(VectorProtocol):
-    """Bounded mean and variance: an outcome t from `low` to `high` is the point (t, t²).
+    """Bounded mean and variance: an outcome is the point (t, t²), with `low` to `high` scaled to
+    t from −1 to 1, so that the two coordinates are of one size.
 
-    A forecast is (mean, mean² + variance). The forecasts lie between that arc and its chord.
+    A forecast is (mean, mean² + variance) of t. The forecasts lie between that arc and its chord.
     """
 
-    def __init__(self, low: float, high: float) -> None:
+    def __init__(self, low: float = -1.0, high: float = 1.0) -> None:
         check_range(low, high)
-        self.low, self.high = float(low), float(high)
-        middle = low + (high - low) / 2
-        self.centre = np.array([middle, middle**2 + (high - low) ** 2 / 8])
-        self._origin = np.array([low, 0.0])
-        self._extent = np.array([high - low, max(low**2, high**2)])
+        self._half = (high - low) / 2
+        self._middle = low + self._half
+        self.centre = np.array([0.0, 0.5])
+
+    def moments(self, forecast: Array) -> tuple[float, float]:
+        """The mean and the standard deviation that a forecast stands for, in the outcome's units."""
+        mean, square = forecast.tolist()
+        return self._middle + self._half * mean, self._half * math.sqrt(max(square - mean**2, 0))
 
     def observation(self, outcome: float) -> Array:
-        return np.array([outcome, outcome * outcome])
+        t = (outcome - self._middle) / self._half
+        return np.array([t, t * t])
 
     def project(self, point: Array) -> Array:
         mean, square = point.tolist()
-        low, high = self.low, self.high
-        slope = low + high
-        above_chord = square - (slope * mean - low * high)
-        if above_chord > 0:
-            t = min(max(mean + slope * above_chord / (1 + slope**2), low), high)
-            if low < t < high:
-                return np.array([t, slope * t - low * high])
-        elif square >= mean * mean:
+        if square >= 1:
+            return np.array([min(max(mean, -1.0), 1.0), 1.0])
+        if square >= mean * mean:
             return point
         # The distance to the arc is stationary where 2t³ + (1 − 2·square)·t = mean.
-        stationary = np.roots([2, 0, 1 - 2 * square, -mean]).real.clip(low, high).tolist()
+        stationary = np.roots([2, 0, 1 - 2 * square, -mean]).real.clip(-1, 1).tolist()
         t = min(stationary, key=lambda t: math.hypot(t - mean, t * t - square))
-        return self.observation(t)
+        return np.array([t, t * t])
 
     def gap(self, move: Array, forecast: Array) -> float:
         on_mean, on_square = move.tolist()
-        worst = [self.low, self.high]
-        if on_square < 0:
-            worst.append(min(max(-on_mean / (2 * on_square), self.low), self.high))
-        best: float = max(on_mean * t + on_square * t * t for t in worst)
+        # The gain is a parabola in t, highest at an end unless its peak lies between them.
+        peaks = 2 * on_square < -abs(on_mean)
+        best: float = -(on_mean * on_mean) / (4 * on_square) if peaks else abs(on_mean) + on_square
         return best - float(move.dot(forecast))
 
     def scaled(self, forecast: Array) -> Array:
-        scaled: Array = (forecast - self._origin) / self._extent
-        return scaled
+        return np.array([(forecast[0] + 1) / 2, forecast[1]])

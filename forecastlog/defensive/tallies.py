@@ -2,25 +2,25 @@
 
 from collections import defaultdict
 
-# The share of each tally that outlasts a round, and the count that every class starts with.
-MEMORIES = ((0.0, 0.5), (0.7, 0.5), (0.95, 0.5))
+START = 0.5
+# The share of each recent tally that outlasts a round.
+MEMORIES = {"last": 0.0, "last_three": 0.7, "last_twenty": 0.95}
+LAGGED = (*MEMORIES, "after_one", "after_two")
 
 
 class Tallies:
     """Counts of each class: over all rounds, over recent ones, and after the same last outcomes.
 
-    Every count starts above zero, so that it has a logarithm.
+    Every count starts at a half, and a recent one fades back to that, so each has a logarithm.
     """
 
     def __init__(self, classes: int) -> None:
-        self.overall = [0.5] * classes
+        self.overall = [START] * classes
         self.previous = [0.0] * classes
         self._classes = classes
-        self._recent = [start for _, start in MEMORIES for _ in range(classes)]
-        self._fading = [
-            (kept, start * (1 - kept)) for kept, start in MEMORIES for _ in range(classes)
-        ]
-        self._followers: dict[object, list[float]] = defaultdict(self.overall.copy().copy)
+        self._kept = [kept for kept in MEMORIES.values() for _ in range(classes)]
+        self._recent = [START] * len(self._kept)
+        self._followers: dict[object, list[float]] = defaultdict(lambda: [START] * classes)
         self._last: int | None = None
         self._after_one, self._after_two = self._followers[None], self._followers[None, None]
 
@@ -30,7 +30,7 @@ class Tallies:
         return [count / total for count in self.overall]
 
     def lagged(self) -> list[float]:
-        """The counts that depend on the order of the outcomes, a class at a time in each."""
+        """The tallies of `LAGGED`, one after another."""
         return self._recent + self._after_one + self._after_two
 
     def add(self, outcome: int) -> None:
@@ -43,9 +43,7 @@ class Tallies:
         self._last = outcome
         self.previous = [0.0] * self._classes
         self.previous[outcome] = 1.0
-        self._recent = recent = [
-            count * kept + refill
-            for count, (kept, refill) in zip(self._recent, self._fading)  # noqa: B905
-        ]
+        pairs = zip(self._recent, self._kept, strict=True)
+        self._recent = recent = [START + (count - START) * kept for count, kept in pairs]
         for place in range(outcome, len(recent), self._classes):
             recent[place] += 1
