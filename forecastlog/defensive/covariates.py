@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 
 from forecastlog.beliefs import gaussian
+from forecastlog.beliefs.floats import finite
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.limits import COVARIATES, check_limit
 
@@ -34,11 +35,11 @@ class RunningScale:
         """Welford's update, through `hypot` so that no square overflows."""
         self.count += 1
         share = 1 / self.count
-        if self.spread:
-            value = self.mean + self.score(value) * self.spread
+        if abs(score := self.score(value)) == FURTHEST:
+            value = (self.mean / 2 + score / 2 * self.spread) * 2
         jump = (value / 2 - self.mean / 2) * math.sqrt(share)
-        self.spread = math.hypot(self.spread / 2, jump) * math.sqrt(1 - share) * 2
-        self.mean = self.mean * (1 - share) + value * share
+        self.spread = finite(math.hypot(self.spread / 2, jump) * math.sqrt(1 - share) * 2)
+        self.mean = finite(self.mean + (value / 2 - self.mean / 2) * share * 2)
 
 
 class Covariates:

@@ -11,7 +11,7 @@ from forecastlog.defensive.solver import MAX_STEPS, defensive_forecast
 
 MAX_GAP = 1e-6
 # Without a guard the error can equal its bound, and the two are sums in different orders.
-ROUNDING = 1 + 1e-10
+ROUNDING = 1e-12
 
 
 class Certificate(NamedTuple):
@@ -58,7 +58,7 @@ class K29(Generic[Point]):
         forecast, gap, _ = defensive_forecast(
             self.protocol, skeptic, start=reference, stride=stride, max_steps=self._max_steps
         )
-        self._round = forecast, gap, encoded
+        self._round = forecast, max(gap, 0.0), encoded  # only rounding takes a gap below zero
         return forecast
 
     def observe(self, outcome: float) -> None:
@@ -78,5 +78,5 @@ class K29(Generic[Point]):
         """‖M‖/n against √(W₀ + δn + Σ k‖y − f‖² + 2Σ gap)/n, for income δ and first wealth W₀."""
         rounds = max(self.rounds, 1)
         error = math.sqrt(self._kernel.squared_norm()) / rounds
-        bound = math.sqrt(max(self._allowance, 0.0)) / rounds * ROUNDING
+        bound = math.sqrt(self._allowance) / rounds + ROUNDING
         return Certificate(error, bound, self._max_gap, error <= bound and self._max_gap <= MAX_GAP)

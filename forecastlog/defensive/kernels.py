@@ -117,7 +117,7 @@ class GaussianKernel(Kernel[Point]):
         # One column a round, so that each sum over the past runs along memory.
         self._forecasts = np.empty((np.size(protocol.centre), GAUSSIAN_ROUNDS))
         self._contexts: Array = np.empty((0, GAUSSIAN_ROUNDS))
-        self._residuals = np.empty((GAUSSIAN_ROUNDS, *np.shape(protocol.centre)))
+        self._residuals = np.empty((*np.shape(protocol.centre), GAUSSIAN_ROUNDS))
 
     def encode(self, context: Sequence[float]) -> Array:
         extra: int = len(context) - len(self._contexts)
@@ -128,15 +128,14 @@ class GaussianKernel(Kernel[Point]):
     def skeptic(self, encoded: Array) -> Callable[[Point], Point]:
         past = slice(self._rounds)
         nearness = np.exp(-self._rate * _squared_distances(self._contexts[:, past], encoded))
-        residuals = (self._residuals[past].T * nearness).T
-        forecasts, scaled, rate = (
-            self._forecasts[:, past],
-            self._protocol.scaled,
-            self._forecast_rate,
-        )
-        return lambda forecast: np.exp(-rate * _squared_distances(forecasts, scaled(forecast))).dot(
-            residuals
-        )
+        forecasts, residuals = self._forecasts[:, past], self._residuals[..., past] * nearness
+
+        def move(forecast: Point) -> Any:
+            distances = _squared_distances(forecasts, self._protocol.scaled(forecast))
+            # Not `dot`, which starts threads for a long vector and then takes many times as long.
+            return np.einsum("...j,j", residuals, np.exp(-self._forecast_rate * distances))
+
+        return move
 
     def add(self, forecast: Point, encoded: Array, residual: Point) -> float:
         check_gaussian_rounds(self._rounds + 1)
@@ -144,7 +143,7 @@ class GaussianKernel(Kernel[Point]):
         self._squared_norm += float(self._protocol.inner(2 * move + residual, residual))
         self._forecasts[:, self._rounds] = self._protocol.scaled(forecast)
         self._contexts[:, self._rounds] = encoded
-        self._residuals[self._rounds] = residual
+        self._residuals[..., self._rounds] = residual
         self._rounds += 1
         return 1.0
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from forecastlog.beliefs import Normal, NumericBelief
+from forecastlog.beliefs.floats import finite
 from forecastlog.beliefs.numeric import IMPOSSIBLE_Z
 from forecastlog.defensive.comparison import Comparison, Gain, Losses
 from forecastlog.defensive.defence import Correction, Defence, Request
@@ -26,6 +27,7 @@ Beliefs = Sequence[NumericBelief | None]
 
 # With nothing stated, the first forecasts cannot know the outcomes' size, and are not scored.
 BLIND_ROUNDS = 3
+WORST_LOG_SCORE = 1000.0  # above that of a miss of 8σ, for the largest σ that a float can hold
 
 
 def defend_numbers(
@@ -100,7 +102,7 @@ def _score_points(rounds: list[Round], stream: bool) -> tuple[dict[str, Comparis
         # Errors are halved and then taken as shares of the largest, so that nothing overflows.
         largest = float(np.nanmax(np.abs(errors[:3]), initial=0.0)) or 1.0
         squares = Losses.of(lambda halves: (halves / largest) ** 2, *errors)
-        rmse = squares.compare(lambda each: math.sqrt(each.mean()) * largest * 2)
+        rmse = squares.compare(lambda each: finite(math.sqrt(each.mean()) * largest * 2))
         unit = squares.compare().defended or 1.0
         return {"rmse": rmse}, Losses.of(lambda each: each / unit, *squares).gain("rmse")
     halves = np.array([each[1] / 2 or 0.5 for each in stated if each])
@@ -124,4 +126,4 @@ def _log_score(belief: NumericBelief, outcome: float) -> float:
     z = belief.z(outcome)
     if abs(z) > IMPOSSIBLE_Z:
         outcome = belief.at_z(math.copysign(IMPOSSIBLE_Z, z))
-    return belief.log_score(outcome)
+    return min(belief.log_score(outcome), WORST_LOG_SCORE)

@@ -146,7 +146,7 @@ class MeanVarianceProtocol(VectorProtocol):
         self.centre = np.array([0.0, 0.5])
 
     def moments(self, forecast: Array) -> tuple[float, float]:
-        """The mean and the standard deviation that a forecast stands for, in the outcome's units."""
+        """The forecast's mean and standard deviation, in the outcome's units."""
         mean, square = forecast.tolist()
         return self._middle + self._half * mean, self._half * math.sqrt(max(square - mean**2, 0))
 

@@ -48,16 +48,18 @@ def test_the_online_regression_ends_near_the_batch_fit():
     assert np.array(online[-20:]) == pytest.approx(softmax(logits(fit.x), 1)[-20:], abs=0.02)
 
 
-def test_one_kalman_filter_is_ridge_regression():
+def test_one_kalman_filter_is_the_gaussian_process_with_its_prior():
     rng = np.random.default_rng(0)
-    inputs = np.column_stack([np.ones(50), rng.normal(size=50)])
-    values = inputs @ [1, 2] + rng.normal(size=50)
-    reference = NumberReference(
-        (Mean(1, intercept=2, covariate=2),), (Spread(1, np.inf),), lags=False
-    )
-    for row, value in zip(inputs, values, strict=True):
+    inputs = np.column_stack([np.ones(51), rng.normal(size=51)])
+    values = inputs[:50] @ [1, 2] + rng.normal(size=50)
+    means, spreads = (Mean(1, intercept=2, covariate=2),), (Spread(1, np.inf),)
+    reference = NumberReference(means, spreads, lags=False)
+    for row, value in zip(inputs, values, strict=False):
         reference.forecast([row[1]])
         reference.observe(value)
-    covariance, new = np.linalg.inv(inputs.T @ inputs + np.eye(2) / 4), np.array([1, 0.7])
-    expected = new @ covariance @ inputs.T @ values, np.sqrt(1 + new @ covariance @ new)
-    assert reference.forecast([0.7]) == pytest.approx(expected)
+    # Each coefficient has a variance of 4, which grows by 4/n² after round n.
+    variances = np.cumsum([4, *(4 / np.arange(1, 51) ** 2)])
+    covariance = inputs @ inputs.T * np.minimum.outer(variances, variances) + np.eye(51)
+    weights = np.linalg.solve(covariance[:50, :50], covariance[:50, 50])
+    expected = weights @ values, np.sqrt(covariance[50, 50] - weights @ covariance[:50, 50])
+    assert reference.forecast([inputs[50, 1]]) == pytest.approx(expected)

@@ -5,7 +5,12 @@ from forecastlog.views import prose
 from forecastlog.views.defend import plot, sentences, tables
 from forecastlog.views.terminal import bold, remark, safe, say
 
-_GAINED = {"brier": "Brier", "log_score": "log score"}
+_GAINED = {
+    "brier": "Brier",
+    "log_score": "log score",
+    "rmse": "squared error (1 is the defended mean)",
+    "relative_rmse": "squared error in σ",
+}
 _OVERLAP = (
     "At the time uses only the outcomes known when each forecast was made. The replay, which the "
     "certificate covers, uses all that resolved earlier."
@@ -35,6 +40,5 @@ def show_defence(defence: Defence, *, rounds: bool = False) -> None:
 
 
 def _plot(defence: Defence) -> str:
-    gained = _GAINED.get(defence.gain.score, "squared error")
-    title = f"Total {gained} saved on {sentences.rival(defence)}, by {sentences.unit(defence)}"
+    title = f"Total {_GAINED[defence.gain.score]} saved on {sentences.rival(defence)}"
     return "\n".join([title, *plot.running_gain(defence.gain.running, prose.room())])
