@@ -57,6 +57,7 @@ def jobs(folder, table, export):
         ("list --all rain", lambda j: j.list("rain", status=None)),
         ("show job", lambda j: j.show("job")),
         ("log --limit 20", lambda j: j.log(20)),
+        ("log --all", lambda j: j.log()),
         ("stream list", lambda j: j.streams()),
         ("stream show rain", lambda j: j.rounds("rain")),
         ("explore 54+-3", lambda j: j.explore("54+-3")),

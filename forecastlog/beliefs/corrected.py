@@ -67,7 +67,7 @@ class Corrected(NumericBelief):
         return [self._from_base(z) for z in self.base._kinks()]
 
     def at_z(self, z: float) -> float:
-        return self._at_zs([z])[0]
+        return self.base.at_z(finite(self.shift + self.scale * z))
 
     def _at_zs(self, zs: Sequence[float]) -> Sequence[float]:
         return self.base._at_zs([finite(self.shift + self.scale * z) for z in zs])

@@ -63,7 +63,7 @@ class Distribution(NumericBelief):
         return self._law.impossible(self._standard(x))
 
     def _z(self, x: float) -> float:
-        return self._zs([x])[0]
+        return self._law.z(self._standard(x))
 
     def _z_below(self, x: float) -> float:
         return self._z(x - 1 if self.discrete and x % 1 == 0 else x)

@@ -24,6 +24,7 @@ Array = NDArray[np.float64]
 _THIN_TAIL = 1e-10
 _LOG_SMALLEST = -745.0
 _LONGEST_SUM = 20_000
+_REMEMBERED = 2**15
 _SPACING = 0.25
 _LOG_DISTANCES = np.arange(-36, 36, _SPACING)
 # Every whole number to 200, then steps of 2% as far as any tail matters.
@@ -64,9 +65,15 @@ class Law:
             return self.log_density(x) == -inf
         return at_edge and self.log_density(x) == -inf
 
+    # A call into scipy takes a tenth of a millisecond, and scoring asks of each outcome many times.
+    @lru_cache(maxsize=_REMEMBERED)  # noqa: B019
     def log_density(self, x: float) -> float:
         with _quietly():
             return float(self._log_densities(np.array(x, float)))
+
+    @lru_cache(maxsize=_REMEMBERED)  # noqa: B019
+    def z(self, x: float) -> float:
+        return self.zs([x])[0]
 
     def zs(self, xs: Sequence[float]) -> list[float]:
         with _quietly():

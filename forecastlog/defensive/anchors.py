@@ -82,9 +82,17 @@ class ValueAnchor(Anchor):
         self._reference = self._fresh_reference()
         self._origin, self._unit = 0.0, 1.0
         self._rounds, self._has_changed = 0, False
+        self._put_off: list[tuple[list[float], float]] = []
         self.measure: Measure = "number"
 
+    def put_off(self, covariates: list[float], outcome: float) -> None:
+        """Keep a round that had a stated forecast, to learn from if one ever comes without."""
+        self._put_off.append((covariates, outcome))
+
     def open(self, covariates: list[float]) -> Self:
+        rounds, self._put_off = self._put_off, []
+        for earlier, outcome in rounds:
+            self.open(earlier).observe(outcome)
         self._covariates = covariates
         self.centre, self.spread = self._reference.forecast(covariates)
         return self

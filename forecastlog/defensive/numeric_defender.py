@@ -22,19 +22,26 @@ LEAST_SPREAD = 1e-6
 
 
 class NumericForecast(NamedTuple):
-    """`mu` is the median of `belief`, and `sigma` half the width of its 68% interval.
+    """`belief` is the stated one `corrected(shift, scale)`, or a normal.
 
-    `belief` is the stated one `corrected(shift, scale)`, or a normal. Regression has no `sigma`
-    or `scale`, and defends only its belief's median. `played` is the point that K29 chose, with
-    outcomes scaled to [−1, 1].
+    Regression has no `sigma` or `scale`, and defends only its belief's median. `played` is the
+    point that K29 chose, with outcomes scaled to [−1, 1].
     """
 
-    mu: float
-    sigma: float | None
     belief: NumericBelief
     shift: float | None
     scale: float | None
     played: tuple[float, ...]
+
+    @property
+    def mu(self) -> float:
+        """The belief's median."""
+        return self.belief.at_z(0)
+
+    @property
+    def sigma(self) -> float | None:
+        """Half the width of the belief's 68% interval."""
+        return median_and_sigma(self.belief)[1] if len(self.played) > 1 else None
 
 
 class Window(NamedTuple):
@@ -92,7 +99,7 @@ class NumericDefender:
         self._errors = StatedAnchor(lags=self._lags)
         self._covariates, self._outcomes = Covariates(), RunningScale()
         self._previous = 0.5
-        self._open: tuple[Anchor, Window, Mapping[str, float]] | None = None
+        self._open: tuple[Anchor, Window, Mapping[str, float], list[float]] | None = None
         self.context: list[float] = []
         """What the kernel saw beside the last forecast, all scaled to [0, 1]: the stated median,
         the previous outcome and the covariates."""
@@ -111,17 +118,18 @@ class NumericDefender:
         self.context = [0.5 if median is None else self._place(median), self._previous] * self._lags
         self.context += self._covariates.context(covariates, scores)
 
-        # The values are followed in every round, since the next may have nothing stated.
-        anchor: Anchor = self._values.open(scores)
+        anchor: Anchor
         if stated:
             level = 0.0 if median is None else self._outcomes.cautious_score(median)
             anchor = self._errors.open(stated, [level, *scores])
+        else:
+            anchor = self._values.open(scores)
         window, centre, spread = self._frame(anchor)
         mean = window.place(centre)
         square = min(mean * mean + min(spread / window.half, 1) ** 2, 1.0)
         reference = np.array([mean, square]) if self._variance else mean
         played = self._core.forecast(self.context, reference)
-        self._open = anchor, window, covariates
+        self._open = anchor, window, covariates, scores
         return self._restated(played, anchor, window)
 
     def observe(self, outcome: float) -> None:
@@ -130,10 +138,10 @@ class NumericDefender:
         if self._open is None:
             self.forecast()
         assert self._open
-        anchor, window, covariates = self._open
+        anchor, window, covariates, scores = self._open
         position = anchor.observe(outcome)
         if anchor is not self._values:
-            self._values.observe(outcome)
+            self._values.put_off(scores, outcome)
         self._core.observe(window.place(outcome if self._raw else position))
         self._outcomes.add(outcome)
         self._previous = self._place(outcome)
@@ -176,12 +184,9 @@ class NumericDefender:
             belief: NumericBelief = Normal(centre, spread, self._values.measure)
         else:
             belief = anchor.belief(centre, spread)
-        mu, sigma = median_and_sigma(belief)
         corrects = anchor is self._errors and not self._raw
         shift, scale = (-centre, spread) if corrects else (None, None)
-        if self._variance:
-            return NumericForecast(mu, sigma, belief, shift, scale, played)
-        return NumericForecast(mu, None, belief, shift, None, played)
+        return NumericForecast(belief, shift, scale if self._variance else None, played)
 
 
 def median_and_sigma(belief: NumericBelief) -> tuple[float, float]:

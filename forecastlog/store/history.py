@@ -1,39 +1,46 @@
 """Reading the history: the changes, and the facts about one prediction."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from forecastlog.records import Change, Event, Kind
 from forecastlog.store.cells import read_outcome, read_time
 from forecastlog.store.database import Database
 
-# Each fact about a prediction as: whose it is, what it does, its value, note and stated time.
-# The plus signs keep SQLite from turning the numbers in that column into text.
-_FACTS = """
-    SELECT number, change_id, uuid, 'predicted' AS action, +belief AS value, note, created AS time
-    FROM prediction_entry
-    UNION ALL
-    SELECT number, change_id, uuid, 'updated', +belief, note, made FROM prediction_update
-    UNION ALL
-    SELECT number, change_id, uuid, status, coalesce(value, label), NULL, resolved
-    FROM prediction_resolution
-    UNION ALL
-    SELECT number, change_id, uuid, field, +value, NULL, NULL FROM prediction_edit
-"""
 _CHANGES = """
-    SELECT id, entered, command, source, merge_id IS NOT NULL, id IN undone_changes, target,
-    restores FROM change
+    SELECT id, entered, command, source, merge_id IS NOT NULL, id IN undone_changes,
+    (SELECT max(id) FROM change WHERE uuid = c.target AND target IS NULL), restores
+    FROM change AS c
 """
+_AMONG = "IN (SELECT value FROM json_each(?))"
 # A merge's facts belong to the changes that it brought.
 _OF_CHANGE = "change_id IN (SELECT ?1 UNION ALL SELECT id FROM change WHERE merge_id = ?1)"
+
+
+def _facts(condition: str) -> str:
+    """Each fact about a prediction as: whose it is, what it does, its value, note and stated time.
+
+    The condition is repeated since SQLite would scan the tables for one outside the union. The
+    plus signs keep it from turning the numbers in that column into text.
+    """
+    return f"""(
+        SELECT number, change_id, uuid, 'predicted' AS action, +belief AS value, note,
+        created AS time FROM prediction_entry WHERE {condition}
+        UNION ALL SELECT number, change_id, uuid, 'updated', +belief, note, made
+        FROM prediction_update WHERE {condition}
+        UNION ALL SELECT number, change_id, uuid, status, coalesce(value, label), NULL, resolved
+        FROM prediction_resolution WHERE {condition}
+        UNION ALL SELECT number, change_id, uuid, field, +value, NULL, NULL
+        FROM prediction_edit WHERE {condition}
+    )"""
 
 
 def events(db: Database, number: int, kind: Kind) -> list[Event]:
     """Everything ever written about a prediction, undone or not, in the order of writing."""
     rows = db.rows(
         f"""SELECT c.id, c.command, action, value, note, time, c.entered, c.id IN undone_changes
-        FROM ({_FACTS}) AS fact JOIN change AS c ON c.id = change_id
-        WHERE number = ? ORDER BY fact.uuid, c.id""",
+        FROM {_facts("number = ?1")} AS fact JOIN change AS c ON c.id = change_id
+        ORDER BY fact.uuid, c.id""",
         number,
     )
     return [
@@ -52,13 +59,11 @@ def events(db: Database, number: int, kind: Kind) -> list[Event]:
 
 
 def latest_changes(db: Database, limit: int | None) -> list[Change]:
-    rows = db.rows(f"{_CHANGES} ORDER BY id DESC LIMIT ?", -1 if limit is None else limit)
-    return [_record(db, *row) for row in list(rows)]
+    return _changes(db, "ORDER BY id DESC LIMIT ?", -1 if limit is None else limit)
 
 
 def change_numbered(db: Database, number: int) -> Change | None:
-    row = next(db.rows(f"{_CHANGES} WHERE id = ?", number), None)
-    return None if row is None else _record(db, *row)
+    return next(iter(_changes(db, "WHERE id = ?", number)), None)
 
 
 def last_undoable(db: Database) -> int | None:
@@ -70,53 +75,75 @@ def last_undoable(db: Database) -> int | None:
     return number
 
 
-def _record(db: Database, *row: Any) -> Change:
-    number, entered, command, source, merged, undone, target, restores = row
-    predictions, last = next(
-        db.rows(
-            f"SELECT count(DISTINCT number), max(number) FROM ({_FACTS}) WHERE {_OF_CHANGE}", number
+def _changes(db: Database, clause: str, value: int | str) -> list[Change]:
+    """A view costs much to open and little to read, so each is asked once for all the changes."""
+    rows = list(db.rows(f"{_CHANGES} {clause}", value))
+    targets = [row[6] for row in rows if row[6]]
+    reversed_ = _changes(db, f"WHERE id {_AMONG}", str(targets)) if targets else []
+    by_number = {change.number: change for change in reversed_}
+    touched = [_touched(db, row[0]) for row in rows]
+    questions = _questions(db, [each.last for each in touched if each.last])
+    streams = _stream_names(db) if any(each.stream for each in touched) else {}
+    changes = []
+    for row, (predictions, last, rounds, stream) in zip(rows, touched, strict=True):
+        number, entered, command, source, merged, undone, target, restores = row
+        bulk = command in ("import", "merge")
+        changes.append(
+            Change(
+                number,
+                datetime.fromisoformat(entered),
+                command,
+                source,
+                bool(merged),
+                bool(undone),
+                predictions,
+                rounds,
+                None if bulk else last,
+                None if bulk or last is None else questions.get(last),
+                None if stream is None else streams[stream],
+                None if bulk else _detail(db, number),
+                by_number.get(target),
+                bool(restores),
+            )
         )
-    )
-    rounds = db.value(f"SELECT count(*) FROM stream_round WHERE {_OF_CHANGE}", number)
-    bulk = command in ("import", "merge")
-    prediction = None if bulk else last
-    reversed_number = target and db.value(
-        "SELECT max(id) FROM change WHERE uuid = ? AND target IS NULL", target
-    )
-    return Change(
-        number,
-        datetime.fromisoformat(entered),
-        command,
-        source,
-        bool(merged),
-        bool(undone),
-        predictions,
-        rounds,
-        prediction,
-        prediction and _question(db, prediction),
-        None if command == "merge" else _stream_name(db, number),
-        None if bulk else _detail(db, number),
-        change_numbered(db, reversed_number) if reversed_number else None,
-        bool(restores),
-    )
+    return changes
 
 
-def _question(db: Database, number: int) -> Any:
-    """As it stands or, for a prediction that is deleted or undone, as it was entered."""
-    return db.value("SELECT question FROM predictions WHERE number = ?", number) or db.value(
-        "SELECT question FROM prediction_entry WHERE number = ? ORDER BY uuid DESC", number
-    )
+class _Touched(NamedTuple):
+    predictions: int
+    last: int | None
+    rounds: int
+    stream: int | None
 
 
-def _stream_name(db: Database, change: int) -> Any:
-    return db.value(
-        """SELECT coalesce((SELECT name FROM streams WHERE id = k.id), k.name)
-        FROM stream_key AS k WHERE k.id = coalesce(
-            (SELECT stream_id FROM stream_round WHERE change_id = ?1),
-            (SELECT stream_id FROM stream_edit WHERE change_id = ?1)
-        )""",
-        change,
+_TOUCHED = f"""
+    SELECT count(DISTINCT number), max(number),
+    (SELECT count(*) FROM stream_round WHERE {_OF_CHANGE}),
+    coalesce(
+        (SELECT stream_id FROM stream_round WHERE change_id = ?1),
+        (SELECT stream_id FROM stream_edit WHERE change_id = ?1)
     )
+    FROM {_facts(_OF_CHANGE)}
+"""
+
+
+def _touched(db: Database, change: int) -> _Touched:
+    return _Touched(*next(db.rows(_TOUCHED, change)))
+
+
+def _questions(db: Database, numbers: list[int]) -> dict[int, str]:
+    """As they stand or, for a prediction that is deleted or undone, as it was entered."""
+    found: dict[int, str] = {}
+    for source, order in ("prediction_entry", "uuid"), ("predictions", "number"):
+        query = f"SELECT number, question FROM {source} WHERE number {_AMONG} ORDER BY {order}"
+        found.update(db.rows(query, str(numbers)))
+    return found
+
+
+def _stream_names(db: Database) -> dict[int, str]:
+    """As they stand or, for a stream that is deleted or undone, as it began."""
+    began = dict(db.rows("SELECT id, name FROM stream_key"))
+    return began | dict(db.rows("SELECT id, name FROM streams"))
 
 
 def _detail(db: Database, change: int) -> Any:
