@@ -14,8 +14,9 @@ from forecastlog.cli.session import journal_of
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.records import Prediction
 from forecastlog.system import cron, desktop
+from forecastlog.text.numbers import counted
 from forecastlog.views.predictions import agenda
-from forecastlog.views.terminal import counted, print_json, remark, safe, say
+from forecastlog.views.terminal import print_json, remark, safe, say
 
 Time = Annotated[str, typer.Option("--time", metavar="HH:MM", help="Remind from this time on.")]
 

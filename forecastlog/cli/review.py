@@ -12,8 +12,9 @@ from forecastlog.errors import ForecastlogError
 from forecastlog.journal import Journal
 from forecastlog.records import Prediction
 from forecastlog.text.dates import parse_date
+from forecastlog.text.numbers import counted
 from forecastlog.views import predictions
-from forecastlog.views.terminal import counted, dim, remark, safe, say
+from forecastlog.views.terminal import dim, remark, safe, say
 from forecastlog.views.times import day_text
 
 _KEYS = "Type the outcome, or: p postpone, v void, s or Enter skip, q quit."

@@ -128,6 +128,15 @@ def format_probability(probability: float) -> str:
     return f"{percent}.{decimals[2:]}%" if len(decimals) > 2 else f"{percent}%"
 
 
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """A count with its noun.
+
+    >>> counted(1, "round"), counted(1200, "round")
+    ('1 round', '1,200 rounds')
+    """
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
+
+
 def round_to_digits(number: float, digits: int) -> float:
     """Round to significant digits, unless that would pass the largest float."""
     rounded = float(f"{number:.{digits}g}")

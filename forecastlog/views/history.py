@@ -5,9 +5,10 @@ from datetime import datetime
 
 from forecastlog.beliefs import parse_belief
 from forecastlog.records import Change, Event, Prediction
+from forecastlog.text.numbers import counted
 from forecastlog.views import predictions
 from forecastlog.views.table import table
-from forecastlog.views.terminal import coloured, counted, dim, safe
+from forecastlog.views.terminal import coloured, dim, safe
 from forecastlog.views.times import day_text, time_text
 
 

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from forecastlog.views.terminal import bold, counted, safe, width
+from forecastlog.text.numbers import counted
+from forecastlog.views.terminal import bold, safe, width
 
 if TYPE_CHECKING:
     from forecastlog.journal.bringing_in import ImportReport

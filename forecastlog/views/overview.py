@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 
 from forecastlog.records import Prediction
+from forecastlog.text.numbers import counted
 from forecastlog.views.predictions import agenda
-from forecastlog.views.terminal import bold, counted, dim
+from forecastlog.views.terminal import bold, dim
 from forecastlog.views.times import due_text
 
 _MOST_SHOWN = 10

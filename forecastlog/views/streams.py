@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from forecastlog.beliefs import parse_belief
 from forecastlog.records import Round, Stream
-from forecastlog.text.numbers import format_number
+from forecastlog.text.numbers import counted, format_number
 from forecastlog.views.table import table
-from forecastlog.views.terminal import bold, counted, safe
+from forecastlog.views.terminal import bold, safe
 from forecastlog.views.times import time_text
 
 

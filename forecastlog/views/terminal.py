@@ -60,15 +60,6 @@ def width() -> int | None:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """A count with its noun.
-
-    >>> counted(1, "round"), counted(1200, "round")
-    ('1 round', '1,200 rounds')
-    """
-    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
-
-
 @contextmanager
 def progress(description: str) -> Iterator[Callable[[int, int], None]]:
     """A function of (done, total). On a terminal it draws a bar, once the job has taken 0.5 s."""

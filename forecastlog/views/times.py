@@ -2,7 +2,7 @@
 
 from datetime import date, datetime, time
 
-from forecastlog.views.terminal import counted
+from forecastlog.text.numbers import counted
 
 
 def day_text(day: date) -> str:

@@ -4,9 +4,8 @@ from forecastlog.beliefs import Choice
 from forecastlog.defensive import NumericForecast
 from forecastlog.defensive.comparison import ENOUGH_ROUNDS
 from forecastlog.defensive.defence import Defence
-from forecastlog.text.numbers import format_number
+from forecastlog.text.numbers import counted, format_number
 from forecastlog.views.figures import percent, size, width_change
-from forecastlog.views.terminal import counted
 
 SCORE_NAMES = {
     "brier": "Brier",

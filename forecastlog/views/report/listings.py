@@ -8,9 +8,9 @@ from typing import NamedTuple
 from forecastlog.journal.reports import Report
 from forecastlog.scoring.grouping import UNTAGGED
 from forecastlog.scoring.scorecard import Groups, Scorecard
+from forecastlog.text.numbers import counted
 from forecastlog.views.score import tables
 from forecastlog.views.score.tables import Table
-from forecastlog.views.terminal import counted
 from forecastlog.views.times import due_text
 
 KIND_NAMES = {"numeric": "Numeric", "binary": "Yes/no", "choice": "Choice"}

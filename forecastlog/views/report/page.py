@@ -11,10 +11,11 @@ from forecastlog.records import Filters, Kind
 from forecastlog.scoring.chance_scores import ChanceScores
 from forecastlog.scoring.numeric_scores import NumericScores
 from forecastlog.scoring.options import ENOUGH
+from forecastlog.text.numbers import counted
 from forecastlog.views.report import charts, listings
 from forecastlog.views.report.listings import KIND_NAMES
 from forecastlog.views.score import advice, tables
-from forecastlog.views.terminal import counted, safe
+from forecastlog.views.terminal import safe
 
 _SIGNATURE = '<meta name="generator" content="forecastlog">'
 

@@ -7,9 +7,10 @@ from forecastlog.beliefs import Belief, Binary, NumericBelief
 from forecastlog.scoring.chance_scores import ChanceScores
 from forecastlog.scoring.numeric_scores import NumericScores
 from forecastlog.scoring.scorecard import Kinds
+from forecastlog.text.numbers import counted
 from forecastlog.views import figures
 from forecastlog.views.figures import percent, size, width_change
-from forecastlog.views.terminal import counted, safe
+from forecastlog.views.terminal import safe
 
 _NUMBERS_NAMED = 5
 _LONG_RECORD = 30

@@ -9,11 +9,10 @@ from forecastlog.scoring.evidence import needed
 from forecastlog.scoring.numeric_scores import Miss, NumericScores
 from forecastlog.scoring.options import ENOUGH
 from forecastlog.scoring.scorecard import Groups, Scorecard
-from forecastlog.text.numbers import format_number
+from forecastlog.text.numbers import counted, format_number
 from forecastlog.views import figures
 from forecastlog.views.figures import amount, loss, percent, signed, size
 from forecastlog.views.score import advice
-from forecastlog.views.terminal import counted
 
 
 class Table(NamedTuple):
