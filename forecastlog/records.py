@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["numeric", "binary", "choice"]
 Status = Literal["open", "resolved", "void"]
+Measure = Literal["number", "percent", "duration", "date"]
 Outcome = float | bool | str
 
 
@@ -53,11 +54,12 @@ class Update(NamedTuple):
 
 
 class Stream(NamedTuple):
-    """An ordered run of outcomes. Only a choice stream has `classes`."""
+    """An ordered run of outcomes. Only a choice has `classes`, and `measure` is for numbers."""
 
     name: str
     kind: Kind
     classes: tuple[str, ...]
+    measure: Measure
     rounds: int
 
 
@@ -125,6 +127,7 @@ class Event(NamedTuple):
     undone: bool
     backdated: bool = False
     after_outcome: bool = False
+    unscored: bool = False
 
 
 class Change(NamedTuple):

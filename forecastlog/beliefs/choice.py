@@ -1,5 +1,6 @@
 """Chances over named outcomes: `home=50% draw=30% away=20%`."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from math import fsum
@@ -109,6 +110,8 @@ def _names(labels: tuple[str, ...]) -> tuple[str, ...]:
         limits.check_limit(len(label), limits.LABEL_LENGTH, "characters in a label")
         if not label.strip():
             raise ForecastlogError(f"A label is empty. Name each outcome, {_EXAMPLE}.")
+        if re.search("[\ud800-\udfff]", label):
+            raise ForecastlogError("A label is not valid text. Set the terminal to UTF-8.")
         if label.casefold() in seen:
             raise ForecastlogError(f"{quoted(label)} is there twice. Name each once, {_EXAMPLE}.")
         seen.add(label.casefold())

@@ -7,15 +7,13 @@ two values, such as σ: for a date, that is a duration.
 import re
 from collections.abc import Sequence
 from datetime import date
-from typing import Literal
 
 from forecastlog.beliefs.floats import finite, round_beside
 from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.records import Measure as Measure
 from forecastlog.text.dates import parse_date
 from forecastlog.text.durations import SECONDS, format_duration, is_duration, parse_duration
 from forecastlog.text.numbers import format_number, parse_number, round_to_digits
-
-Measure = Literal["number", "percent", "duration", "date"]
 
 _EPOCH = date(1970, 1, 1).toordinal()
 _DATE_LIKE = (
@@ -55,8 +53,8 @@ class Numbers:
         """Keep the digits that matter to someone who is unsure by `spread`."""
         return round_beside(x, spread)
 
-    def round_length(self, length: float) -> float:
-        return round_to_digits(length, 2)
+    def round_length(self, length: float, digits: int = 2) -> float:
+        return round_to_digits(length, digits)
 
 
 class Percents(Numbers):
@@ -82,9 +80,9 @@ class Durations(Numbers):
         unit = _everyday_unit(x)
         return _whole_again(round_beside(x / unit, spread / unit) * unit)
 
-    def round_length(self, length: float) -> float:
+    def round_length(self, length: float, digits: int = 2) -> float:
         unit = _everyday_unit(length)
-        return _whole_again(round_to_digits(length / unit, 2) * unit)
+        return _whole_again(round_to_digits(length / unit, digits) * unit)
 
 
 def _everyday_unit(seconds: float) -> float:

@@ -5,6 +5,10 @@
 """
 
 import re
+from collections.abc import Callable
+from operator import gt, lt
+
+from forecastlog.text.durations import UNITS
 
 _CORRECTIONS = r"(?: (?:lower|raise) \S+)?(?: widen \S+)?$"
 _CALL = r"(\w+) ?\((.*)\)"
@@ -18,6 +22,13 @@ def respell(text: str) -> list[str]:
     return _words(text[:end]) + text[end:].split()
 
 
+def _in_unit_of(second: str, first: str, fits: Callable[[float, float], bool]) -> str:
+    """'2 to 4 hours' and '30 ± 5 min' have one unit. In '2 ± 30min' the first lacks its own."""
+    both = re.fullmatch(r"(\d+(?:\.\d+)?),(\d+(?:\.\d+)?) ?([a-z]+)", f"{first},{second}")
+    shared = both and both[3] in UNITS and fits(float(both[1]), float(both[2]))
+    return first + both[3] if both and shared else first
+
+
 def _words(text: str) -> list[str]:
     text = re.sub(" ?= ?", "=", text)
     if call := re.fullmatch(_CALL, text):
@@ -28,10 +39,16 @@ def _words(text: str) -> list[str]:
     if "=" in text:
         return text.replace(", ", " ").split()
     if len(parts := re.split(r" ?(?:±|\+/?-) ?", text)) == 2:
-        return [parts[0], "±", parts[1]]
+        return [_in_unit_of(parts[1], parts[0], gt), "±", parts[1]]
     if len(parts := re.split(r"(?i) to |(?<=\d) ?\.\. ?", text)) == 2:
-        high, *rest = re.split(r"(?i) ?(?=@)| (?=log\b)", parts[1].replace("@ ", "@"))
-        return [parts[0], "to", high, *(word.lower() for word in rest if word)]
+        marked = re.sub(r"@ |(?<=\S) (?=[\d.]+%(?: log)?$)", "@", parts[1])
+        high, *rest = re.split(r"(?i) ?(?=@)| (?=log\b)", marked)
+        return [
+            _in_unit_of(high, parts[0], lt),
+            "to",
+            high,
+            *(word.lower() for word in rest if word),
+        ]
     if len(parts := re.split(r"(?<=.)[xX×] ?(?=[-+\d.][^ ]*$)", text)) == 2:
         return [parts[0].strip(), "x" + parts[1]]
     if sides := re.fullmatch(_SIDES, text):

@@ -40,6 +40,16 @@ SECTIONS = {
     },
 }
 COMMANDS = {name: home for section in SECTIONS.values() for name, home in section.items()}
+# What other programs call the same thing. They are offered, not taken.
+_ALSO_KNOWN = {
+    **dict.fromkeys(("add", "new", "forecast"), "predict"),
+    **dict.fromkeys(("rm", "remove"), "delete"),
+    **dict.fromkeys(("stats", "calibration"), "score"),
+    **dict.fromkeys(("ls", "search"), "list"),
+    "done": "resolve",
+    "redo": "undo",
+    "help": "--help",
+}
 
 
 class _LazyGroup(TyperGroup):
@@ -50,7 +60,8 @@ class _LazyGroup(TyperGroup):
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
-            near = get_close_matches(cmd_name, COMMANDS, n=1)
+            near = get_close_matches(cmd_name, [*COMMANDS, *_ALSO_KNOWN], n=1)
+            near = [_ALSO_KNOWN.get(name, name) for name in near]
             hint = f"Did you mean 'fl {near[0]}'?" if near else "'fl --help' lists them."
             raise UsageError(f"There is no command {quoted(cmd_name)}. {hint}")
         module, _, function = COMMANDS[cmd_name].partition(".")

@@ -18,23 +18,27 @@ class Command(TyperCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         options, arguments, awaited = split_arguments(self, args)
-        for word in options:
-            if word.partition("=")[0] in ("--journal", "--no-input"):
-                raise UsageError(
-                    f"{word} goes before the command, as in: fl --no-input --journal work.db list"
-                )
         slots = arguments_of(self)
-        if len(arguments) > len(slots) and all(slot.nargs == 1 for slot in slots):
-            raise UsageError(
-                f"{quoted(arguments[len(slots)])} is one argument too many. "
-                f"Put quotes around a value that has spaces, as in --due 'mar 3'."
-            )
+        room = len(slots) if all(slot.nargs == 1 for slot in slots) else len(arguments)
+        example = (self.help or "").partition("Example:")[2].strip().split("\n")[0]
         try:
-            return super().parse_args(ctx, options if awaited else [*options, "--", *arguments])
+            rest = super().parse_args(
+                ctx, options if awaited else [*options, "--", *arguments[:room]]
+            )
         except typer.TyperException as error:
+            if (flag := getattr(error, "option_name", None)) in ("--journal", "--no-input"):
+                raise UsageError(
+                    f"{flag} goes before the command, as in: fl --no-input --journal work.db list"
+                ) from error
             cause = " ".join(error.format_message().split()).rstrip(".")
-            example = (self.help or "").partition("Example:")[2].strip().split("\n")[0]
             raise UsageError(f"{cause}. For example: {example}") from error
+        if arguments[room:]:
+            advice = "Put quotes around a value that has spaces, as in --due 'mar 3'."
+            raise UsageError(
+                f"{quoted(arguments[room])} is one argument too many. "
+                + (advice if options else f"For example: {example}")
+            )
+        return rest
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         slots = arguments_of(self)

@@ -22,6 +22,7 @@ Candidates = Iterable[tuple[str, str]]
 
 _SCRIPTS = {"bash": "fl.bash", "zsh": "_fl", "fish": "fl.fish"}
 _WANTS_FILES = typer.Exit(3)
+_ANY_STATUS = ("show", "edit", "delete")
 _YES_NO = ("yes", "no")
 
 
@@ -44,9 +45,13 @@ def complete(root: Any, words: list[str]) -> None:
     *before, partial = [_unquoted(word) for word in words] or [""]
     # A complaint would land in the middle of the line being typed.
     with suppress(ForecastlogError):
-        for value, description in _candidates(root, before, partial):
-            if value.casefold().startswith(partial.casefold()) and value == safe(value):
-                say(f"{value}\t{safe(description)}")
+        lines = [
+            f"{value}\t{safe(description)}"
+            for value, description in _candidates(root, before, partial)
+            if value.casefold().startswith(partial.casefold()) and value == safe(value)
+        ]
+        if lines:
+            say("\n".join(lines))
 
 
 def _unquoted(word: str) -> str:
@@ -73,7 +78,7 @@ def _candidates(root: Any, words: list[str], partial: str) -> Candidates:
     options = options_of(command)
     if awaited:
         option = next(each for each in options if awaited in each.opts)
-        return _values(option, command.name, arguments, Journal(path))
+        return _values(option, command.name, arguments, Journal(path), partial)
     if partial.startswith("-"):
         return [(each.opts[0], each.help or "") for each in options] + [("--help", "Show help.")]
     if hasattr(command, "get_command"):
@@ -82,10 +87,12 @@ def _candidates(root: Any, words: list[str], partial: str) -> Candidates:
     slots = arguments_of(command)
     if len(arguments) >= len(slots):
         return []
-    return _values(slots[len(arguments)], command.name, arguments, Journal(path))
+    return _values(slots[len(arguments)], command.name, arguments, Journal(path), partial)
 
 
-def _values(parameter: Any, command: str, arguments: list[str], journal: Journal) -> Candidates:
+def _values(
+    parameter: Any, command: str, arguments: list[str], journal: Journal, begun: str
+) -> Candidates:
     if choices := parameter.type_descriptor.choices:
         return [(str(getattr(choice, "value", choice)), "") for choice in choices]
     match (parameter.metavar or parameter.name).strip("[]").upper(), parameter.opts[0]:
@@ -94,7 +101,8 @@ def _values(parameter: Any, command: str, arguments: list[str], journal: Journal
         case ("STREAM", _) | (_, "--stream"):
             return [(each.name, f"{each.rounds:,} rounds") for each in journal.streams()]
         case ("REF", _):
-            found = journal.list()
+            # Or the first digits of a resolved one would complete to an open one's number.
+            found = journal.list(status=None if begun and command in _ANY_STATUS else "open")
             named = [(each.name, each.question) for each in found if each.name]
             return [(str(each.id), each.question) for each in found] + named
         case ("OUTCOME", _):

@@ -1,6 +1,6 @@
 """Guided entry: a best guess, a table of candidate σ, the choice, and the due date."""
 
-from datetime import date
+from datetime import date, datetime
 from functools import partial
 
 from forecastlog.beliefs import Belief, parse_belief
@@ -9,6 +9,7 @@ from forecastlog.beliefs.measures import MEASURES, Measure, read_values
 from forecastlog.cli.session import ask, confirm
 from forecastlog.errors import ForecastlogError
 from forecastlog.journal.given import as_due
+from forecastlog.journal.rules import clean_question
 from forecastlog.views.exploration import widths_table
 from forecastlog.views.terminal import remark, safe
 
@@ -21,15 +22,18 @@ def guided_belief() -> Belief:
         return answer
     value, measure = answer
     remark("\nWhich of these could you stand by? σ is the figure after the ±.")
-    remark(widths_table(candidates(value, measure)))
-    centre = MEASURES[measure].write(value)
-    return ask(
-        "\nYour σ (any value; or x2 for a factor, or +3 -1 if lopsided):", partial(_spread, centre)
-    )
+    remark(widths_table(candidates(value, measure)) + "\n")
+    prompt = "Your σ (or x2 for a factor, +3 -1 if lopsided, Enter to go back):"
+    return ask(prompt, partial(_spread, MEASURES[measure].write(value))) or guided_belief()
 
 
-def guided_due() -> date | None:
-    return ask("When will you know (such as friday, 2w or mar 3; Enter for no date)?", as_due)
+def guided_question() -> str:
+    return ask("What are you predicting?", clean_question)
+
+
+def guided_due(made: datetime | None) -> date | None:
+    prompt = "When will you know (such as friday, 2w or mar 3; Enter for no date)?"
+    return ask(prompt, partial(as_due, made=made))
 
 
 def _guess_or_belief(answer: str) -> Guess | Belief:
@@ -44,8 +48,8 @@ def _guess_or_belief(answer: str) -> Guess | Belief:
     return parse_belief(answer) if is_chance else (value, measure)
 
 
-def _spread(centre: str, answer: str) -> Belief:
+def _spread(centre: str, answer: str) -> Belief | None:
     if not answer:
-        raise ForecastlogError("Type the σ of a row, or one in between.")
+        return None
     is_bare = not answer.startswith(("x", "+", "-", "±"))
     return parse_belief(f"{centre} {'± ' * is_bare}{answer}")

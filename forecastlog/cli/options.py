@@ -44,6 +44,9 @@ def filters_from(
     )
     if first and last and first > last:
         raise UsageError(f"--since {first} is after --until {last}. Swap them, or add the years.")
+    # An unset variable in a script must not turn a filter off.
+    if not all(map(clean_tags, [*(tags or ()), *(not_tags or ())])):
+        raise UsageError("A tag to filter by is empty. Give one, as in --tag work.")
     return Filters(clean_tags(tags or ()), clean_tags(not_tags or ()), first, last)
 
 

@@ -13,7 +13,7 @@ from forecastlog.journal.given import as_due, as_moment
 from forecastlog.records import Prediction
 from forecastlog.views import predictions
 from forecastlog.views.documents import prediction_document
-from forecastlog.views.terminal import print_json, remark, say, width
+from forecastlog.views.terminal import print_json, remark, safe, say, width
 
 Words = Annotated[
     list[str] | None,
@@ -30,7 +30,9 @@ Note = Annotated[str | None, typer.Option(metavar="TEXT", help="Your reasons.")]
 
 def predict(
     ctx: typer.Context,
-    question: Annotated[str, typer.Argument(metavar="QUESTION", help="In single quotes.")],
+    question: Annotated[
+        str | None, typer.Argument(metavar="QUESTION", help="In single quotes.")
+    ] = None,
     belief: Words = None,
     due: Annotated[str | None, typer.Option(metavar="DATE", help="When you will know.")] = None,
     tag: Annotated[list[str] | None, typer.Option(metavar="TAG", help="Repeatable.")] = None,
@@ -54,7 +56,7 @@ def predict(
 ) -> None:
     """Record a prediction.
 
-    On a terminal, leave the belief out to be guided to one.
+    On a terminal, you are asked for what you leave out.
 
     Example:
       fl predict 'Biden vote share' 54 +- 3 --due 2020-11-30
@@ -62,7 +64,14 @@ def predict(
       fl predict 'Cup final' home=50% draw=30% away=20%
     """
     # The dates go first: the rest of an unquoted one lands in the belief, and would get the blame.
-    day, moment = as_due(due), None if at is None else as_moment(at)
+    moment = None if at is None else as_moment(at)
+    day = as_due(due, moment)
+    if question is None:
+        if not can_ask(ctx):
+            raise UsageError("The question is missing, as in: fl predict 'Rain on Friday' 70%")
+        from forecastlog.cli.guide import guided_question
+
+        question = guided_question()
     try:
         stated = _belief(belief, mu, sigma, sigma_up, sigma_down, factor, probability)
     except ForecastlogError as error:
@@ -75,8 +84,9 @@ def predict(
         from forecastlog.cli.guide import guided_belief, guided_due
 
         stated = guided_belief()
-        day = guided_due() if due is None else day
+        day = guided_due(moment) if due is None else day
     journal = journal_of(ctx)
+    replaced = journal.open_under(name) if replace and name and not quiet else []
     made = journal.predict(
         question,
         stated,
@@ -92,8 +102,8 @@ def predict(
         say(str(made.id))
     else:
         echo(made, as_json)
-    if replace and not quiet and journal.log(1)[0].predictions > 1:
-        remark("The open prediction of that name is now void.")
+    for namesake in replaced:
+        remark(f"Prediction {namesake.id}, which was open under that name, is now void.")
     if day and day < (moment.date() if moment else date.today()):
         remark(predictions.PAST_DUE)
     if not (quiet or as_json) and width() is not None:
@@ -126,7 +136,10 @@ def update(
     stated = _belief(belief, mu, sigma, sigma_up, sigma_down, factor, probability)
     if stated is None:
         raise UsageError(f"The new belief is missing. Add one, as in: fl update {ref} 53 +- 2")
-    echo(journal_of(ctx).update(ref, stated, note=note, at=moment), as_json)
+    updated = journal_of(ctx).update(ref, stated, note=note, at=moment)
+    echo(updated, as_json)
+    if updated.belief != str(stated):
+        remark(safe(f"{stated} was saved as an earlier forecast. A later one stands."))
 
 
 def echo(prediction: Prediction, as_json: bool) -> None:

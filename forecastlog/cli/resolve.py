@@ -8,7 +8,7 @@ from forecastlog.beliefs import NumericBelief, parse_belief
 from forecastlog.cli.options import At, Json, Ref, Yes
 from forecastlog.cli.session import can_ask, confirm, journal_of
 from forecastlog.errors import ForecastlogError, UsageError
-from forecastlog.journal.given import as_moment
+from forecastlog.journal.given import as_moment, outcome_of
 from forecastlog.records import Prediction
 from forecastlog.views import predictions
 from forecastlog.views.documents import prediction_document
@@ -60,7 +60,7 @@ def resolve(
 def is_meant(prediction: Prediction, text: str) -> bool:
     """Ask about an outcome so far off that it is usually a typo or the wrong unit."""
     belief = parse_belief(prediction.belief)
-    outcome = belief.parse_outcome(text)
+    outcome = outcome_of(prediction, text)
     if (
         not isinstance(belief, NumericBelief)
         or abs(belief.z(float(outcome))) <= _LIKELY_TYPO_SIGMAS

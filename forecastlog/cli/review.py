@@ -2,6 +2,7 @@
 
 from datetime import date
 from functools import partial
+from typing import Literal
 
 import typer
 
@@ -13,11 +14,13 @@ from forecastlog.journal import Journal
 from forecastlog.records import Prediction
 from forecastlog.text.dates import parse_date
 from forecastlog.text.numbers import counted
-from forecastlog.views import predictions
-from forecastlog.views.terminal import dim, remark, safe, say
+from forecastlog.views import history, predictions
+from forecastlog.views.terminal import remark, safe, say
 from forecastlog.views.times import day_text
 
-_KEYS = "Type the outcome, or: p postpone, v void, s or Enter skip, q quit."
+_KEYS = "Type the outcome, or: p postpone, v void, s or Enter skip, u undo, q quit."
+
+Step = Literal["saved", "skipped", "back", "stop"]
 
 
 def review(ctx: typer.Context) -> None:
@@ -40,11 +43,24 @@ def review(ctx: typer.Context) -> None:
             "In a script, use 'fl due --json' and 'fl resolve'."
         )
     remark(f"{counted(len(waiting), 'prediction')} to review.\n{_KEYS}")
-    for place, prediction in enumerate(waiting, start=1):
+    # For each prediction passed, the change that its answer made.
+    changes: list[int | None] = []
+    while len(changes) < len(waiting):
+        prediction = waiting[len(changes)]
         remark(f"\n{predictions.stated(prediction)}")
-        prompt = f"{dim(f'[{place}/{len(waiting)}]')} {_question(prediction)}"
-        if not ask(prompt, partial(_act, journal, prediction)):
-            break
+        prompt = f"[{len(changes) + 1}/{len(waiting)}] {_question(prediction)}"
+        match ask(prompt, partial(_act, journal, prediction)):
+            case "stop":
+                break
+            case "back" if not changes:
+                remark("This is the first.")
+            case "back":
+                if change := changes.pop():
+                    say(history.undone(journal.undo(change)))
+            case step:
+                changes.append(
+                    journal.show(prediction.id)[1][-1].change if step == "saved" else None
+                )
     left = len(journal.to_review())
     remark(f"\n{left:,} left to review." if left else "\nAll done. 'fl score' shows how you did.")
 
@@ -56,14 +72,18 @@ def _question(prediction: Prediction) -> str:
     return "Did it happen (y/n)?" if belief.kind == "binary" else "Outcome?"
 
 
-def _act(journal: Journal, prediction: Prediction, answer: str) -> bool:
-    """Carry out one answer. False to stop."""
+def _act(journal: Journal, prediction: Prediction, answer: str) -> Step:
+    """Carry out one answer."""
     belief = parse_belief(prediction.belief)
     # A label that is also a key, such as 'v', is the outcome; the key's long form still works.
     labels = map(str.casefold, belief.labels if isinstance(belief, Choice) else ())
     key = None if answer.casefold() in labels else answer.casefold()
     if key in ("q", "quit"):
-        return False
+        return "stop"
+    if key in ("u", "undo"):
+        return "back"
+    if key in ("", "s", "skip"):
+        return "skipped"
     if key in ("v", "void"):
         say(predictions.settled(journal.void(prediction.id)))
     elif key in ("p", "postpone"):
@@ -71,11 +91,11 @@ def _act(journal: Journal, prediction: Prediction, answer: str) -> bool:
         say(predictions.stated(journal.edit(prediction.id, due=day)))
     elif key == "?":
         raise ForecastlogError(_KEYS)
-    elif key not in ("", "s", "skip"):
+    else:
         if not is_meant(prediction, answer):
             raise ForecastlogError("Nothing was saved.")
         say(predictions.settled(journal.resolve(prediction.id, answer)))
-    return True
+    return "saved"
 
 
 def _later_day(answer: str) -> date:

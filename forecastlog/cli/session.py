@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 import typer
@@ -28,16 +29,23 @@ def can_ask(ctx: typer.Context) -> bool:
 
 
 def ask(prompt: str, read: Callable[[str], Answer]) -> Answer:
-    """Ask on stderr, and again for as long as `read` refuses the answer."""
+    """Ask, and ask again for as long as `read` refuses the answer."""
     while True:
-        remark(f"{prompt} ", newline=False)
-        line = sys.stdin.readline()
-        if not line:
-            raise KeyboardInterrupt  # Ctrl-D stops, as Ctrl-C does.
         try:
-            return read(line.strip())
+            return read(_typed_after(f"{prompt} ").strip())
         except ForecastlogError as error:
             remark(safe(str(error)))
+        except EOFError:
+            raise KeyboardInterrupt from None  # Ctrl-D stops, as Ctrl-C does.
+
+
+def _typed_after(prompt: str) -> str:
+    if not sys.stdout.isatty():
+        remark(prompt, newline=False)  # `input` would write it among the data.
+        return input()
+    with suppress(ImportError):
+        import readline  # noqa: F401  (It gives `input` the arrow keys.)
+    return input(prompt)
 
 
 def confirm(question: str, *, default: bool = False) -> bool:

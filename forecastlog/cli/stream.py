@@ -42,11 +42,11 @@ def observe(
         " ".join(outcome),
         forecast=forecast,
         covariates=covariates_from(with_),
-        classes=classes.split(",") if classes else (),
+        classes=classes,
         numeric=numeric,
         at=at,
     )
-    _echo_round(stream, added, as_json)
+    _echo_round(ctx, stream, added, as_json)
 
 
 def list_(ctx: typer.Context, as_json: Json = False) -> None:
@@ -75,7 +75,7 @@ def show(ctx: typer.Context, stream: Name, as_json: Json = False) -> None:
     if as_json:
         print_json(stream_document(found) | {"rounds": [each._asdict() for each in rounds]})
     else:
-        say(f"{streams.described(found)}\n{streams.rounds_table(rounds)}")
+        say(f"{streams.described(found)}\n{streams.rounds_table(found, rounds)}")
 
 
 def fix(
@@ -90,7 +90,8 @@ def fix(
     Example:
       fl stream fix rain 12 no
     """
-    _echo_round(stream, journal_of(ctx).fix_round(stream, number, " ".join(outcome)), as_json)
+    fixed = journal_of(ctx).fix_round(stream, number, " ".join(outcome))
+    _echo_round(ctx, stream, fixed, as_json)
 
 
 def rename(
@@ -116,11 +117,11 @@ def delete(ctx: typer.Context, stream: Name, as_json: Json = False) -> None:
     _echo_stream("Deleted", journal_of(ctx).delete_stream(stream), as_json)
 
 
-def _echo_round(name: str, round_: Round, as_json: bool) -> None:
+def _echo_round(ctx: typer.Context, name: str, round_: Round, as_json: bool) -> None:
     if as_json:
         print_json(round_document(name, round_))
     else:
-        say(streams.observed(name, round_))
+        say(streams.observed(journal_of(ctx).stream(name), round_))
 
 
 def _echo_stream(verb: str, found: Stream, as_json: bool) -> None:

@@ -65,4 +65,6 @@ def undo(
         print_json(change_document(done))
     else:
         say(history.undone(done))
+        if hidden := journal.hidden_by(done):
+            remark(history.also_hidden(hidden))
         remark(f"'fl undo {done.number}' reverses this.")

@@ -5,12 +5,12 @@ from __future__ import annotations
 import builtins
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
-from typing import Any
 from unicodedata import normalize
 
 from forecastlog.journal.file import JournalFile
-from forecastlog.journal.finding import Ref, find
-from forecastlog.records import EVERYTHING, Event, Filters, Prediction, Status, Update
+from forecastlog.journal.finding import Ref, find, open_namesakes
+from forecastlog.journal.given import check_literal
+from forecastlog.records import EVERYTHING, Event, Filters, Prediction, Status
 from forecastlog.store import history, predictions
 
 _STALE_AFTER = timedelta(days=30)
@@ -22,11 +22,16 @@ class Browsing(JournalFile):
         with self.read() as db:
             return find(db, ref)
 
+    def open_under(self, name: str) -> builtins.list[Prediction]:
+        """The open predictions of that name. Only a merge or an undo can make them several."""
+        with self.read() as db:
+            return open_namesakes(db, name.strip())
+
     def show(self, ref: Ref) -> tuple[Prediction, builtins.list[Event]]:
         """A prediction and its whole history, with what was backdated or changed too late."""
         with self.read() as db:
             found = find(db, ref)
-            return found, _marked(history.events(db, found.id, found.kind))
+            return found, _marked(history.events(db, found.id, found.kind), found.resolved)
 
     def list(
         self,
@@ -39,6 +44,8 @@ class Browsing(JournalFile):
 
         Words are literal, and are looked for in the question, name, tags and note, in any case.
         """
+        if status is not None:
+            check_literal(status, Status, "status")
         with self.read() as db:
             found = predictions.matching(db, filters, status)
         wanted = [_folded(word) for word in (words.split() if isinstance(words, str) else words)]
@@ -62,18 +69,6 @@ class Browsing(JournalFile):
         with self.read() as db:
             return predictions.tags_in_use(db)
 
-    def updates(self) -> dict[int, builtins.list[Update]]:
-        """By prediction number, the later forecasts made before the outcome, oldest first."""
-        with self.read() as db:
-            return predictions.scored_updates(db)
-
-    def columns(
-        self, names: str, filters: Filters = EVERYTHING, status: Status | None = None
-    ) -> builtins.list[Any]:
-        """Raw rows of the `predictions` SQL view, such as `columns("belief, outcome")`."""
-        with self.read() as db:
-            return list(predictions.columns(db, names, filters, status))
-
 
 def _folded(text: str) -> str:
     return normalize("NFC", text).casefold()
@@ -85,7 +80,7 @@ def _holds(prediction: Prediction, words: list[str]) -> bool:
     return all(word in text for word in words)
 
 
-def _marked(events: list[Event]) -> list[Event]:
+def _marked(events: list[Event], resolved: datetime | None) -> list[Event]:
     # An outcome that was undone or reopened was still seen.
     outcomes = [event for event in events if event.action == "resolved"]
     known = min(
@@ -99,6 +94,8 @@ def _marked(events: list[Event]) -> list[Event]:
         return event._replace(
             backdated=typed and event.command != "edit" and (event.time or written) != written,
             after_outcome=bool(known and written and written > known and event is not outcomes[0]),
+            unscored=event.action == "updated"
+            and bool(event.time and resolved and event.time > resolved),
         )
 
     return [mark(event) for event in events]

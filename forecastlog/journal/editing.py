@@ -7,7 +7,7 @@ from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.journal import facts, rules
 from forecastlog.journal.file import JournalFile
 from forecastlog.journal.finding import Ref, find, number_in, open_namesakes
-from forecastlog.journal.given import Day, as_belief, as_due
+from forecastlog.journal.given import Day, Stated, as_belief, as_due
 from forecastlog.records import Prediction
 from forecastlog.store.database import Database
 from forecastlog.store.draft import Draft
@@ -27,7 +27,7 @@ class Editing(JournalFile):
         unit: str | None = None,
         tags: Iterable[str] = (),
         untags: Iterable[str] = (),
-        belief: Belief | str | None = None,
+        belief: Stated | None = None,
         reopen: bool = False,
     ) -> Prediction:
         """Change the fields that are given; '' clears one. The old values stay in the history.

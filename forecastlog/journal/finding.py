@@ -63,7 +63,7 @@ def _no_such_number(db: Database, number: int) -> ForecastlogError:
         return ForecastlogError(f"Prediction {number} was deleted or undone. See 'fl log'.")
     rows = predictions.columns(db, "number, question")
     near = sorted(nsmallest(3, rows, key=lambda row: abs(row[0] - number)))
-    return _unknown(str(number), near, db)
+    return _unknown(f"There is no prediction {number}.", near, db)
 
 
 def _no_such_name(db: Database, name: str) -> ForecastlogError:
@@ -72,17 +72,17 @@ def _no_such_name(db: Database, name: str) -> ForecastlogError:
     numbers = {named: number for number, named, _, _ in rows if named}
     near = [(numbers[each], each) for each in get_close_matches(name, numbers)]
     near += [(row[0], row[2]) for row in reversed(rows) if name.casefold() in row[2].casefold()]
-    return _unknown(quoted(name), near[:3], db)
+    return _unknown(f"No prediction has the name {quoted(name)}; give its number.", near[:3], db)
 
 
-def _unknown(ref: str, near: list[tuple[int, str]], db: Database) -> ForecastlogError:
+def _unknown(cause: str, near: list[tuple[int, str]], db: Database) -> ForecastlogError:
     if near:
         hint = f"Nearest: {_listed(near)}."
     elif db.value("SELECT 1 FROM predictions"):
         hint = "'fl list --all' gives their numbers."
     else:
         hint = "The journal is empty: start with fl predict 'Rain on Friday' 70%"
-    return ForecastlogError(f"There is no prediction {ref}. {hint}")
+    return ForecastlogError(f"{cause} {hint}")
 
 
 def _listed(rows: Iterable[tuple[int, str]]) -> str:

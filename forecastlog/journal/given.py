@@ -1,24 +1,68 @@
 """Arguments that the API takes either as text, as on the command line, or as objects."""
 
-from datetime import UTC, date, datetime, time
+from collections.abc import Mapping
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any, get_args
 
-from forecastlog.beliefs import Belief, parse_belief
-from forecastlog.errors import ForecastlogError
-from forecastlog.records import Outcome
+from forecastlog.beliefs import Belief, Choice, NumericBelief, parse_belief
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.records import Outcome, Prediction
 from forecastlog.store.cells import time_cell
-from forecastlog.text.dates import parse_date, parse_moment
+from forecastlog.text.dates import NEAR_DAYS, parse_date, parse_moment
 
-Day = date | str
+Day = date | timedelta | str
 Moment = datetime | date | str
+Stated = Belief | Mapping[str, float] | str
+Happened = Outcome | date | timedelta
 
 
-def as_belief(belief: Belief | str) -> Belief:
-    """The belief as it will be read back from the file."""
+def as_belief(belief: Stated) -> Belief:
+    """The belief as it will be read back from the file. A mapping is the chances of a choice."""
+    if isinstance(belief, Mapping):
+        belief = Choice(list(belief), list(map(float, belief.values())))
     return parse_belief(str(belief))
 
 
-def as_outcome(belief: Belief, outcome: Outcome) -> Outcome:
+def check_literal(value: object, literal: Any, what: str) -> None:
+    """Refuse a word that the `Literal` type does not list, which would quietly match nothing."""
+    if value not in get_args(literal):
+        raise ForecastlogError(
+            f"There is no {what} {quoted(str(value))}. Use one of {', '.join(get_args(literal))}."
+        )
+
+
+def plain_outcome(outcome: Happened) -> Outcome:
+    """A date or a length of time as its text, and one of numpy's values as Python's own."""
+    if isinstance(outcome, timedelta):
+        return f"{outcome.total_seconds()}s"
+    if isinstance(outcome, date):
+        return f"{outcome:%Y-%m-%d}"
+    plain: Outcome = outcome.item() if hasattr(outcome, "item") else outcome
+    return plain
+
+
+def outcome_of(prediction: Prediction, outcome: Happened) -> Outcome:
+    """An outcome as this prediction understands it. Its own unit may come with the number."""
+    belief = parse_belief(prediction.belief)
+    if not (isinstance(belief, NumericBelief) and isinstance(outcome, str)):
+        return as_outcome(belief, outcome)
+    if prediction.unit and belief.measure == "number" and not prediction.unit[0].isdigit():
+        outcome = outcome.strip().removeprefix(prediction.unit).removesuffix(prediction.unit)
+    value = belief.parse_outcome(outcome)
+    if belief.measure == "date" and prediction.created:
+        later = belief.parse_threshold(outcome)
+        made = belief.parse_outcome(f"{prediction.created.astimezone():%Y-%m-%d}")
+        if value < made and later - value >= 365:
+            raise ForecastlogError(
+                f"{quoted(outcome)} could be {belief.format_outcome(value)}, before the prediction "
+                f"was made, or {belief.format_outcome(later)}. Write one of those."
+            )
+    return value
+
+
+def as_outcome(belief: Belief, outcome: Happened) -> Outcome:
     """A number or a boolean goes through the same checks as one that was typed."""
+    outcome = plain_outcome(outcome)
     if isinstance(outcome, str):
         return belief.parse_outcome(outcome)
     if isinstance(outcome, bool):
@@ -28,9 +72,16 @@ def as_outcome(belief: Belief, outcome: Outcome) -> Outcome:
     return belief.parse_outcome(str(outcome))
 
 
-def as_due(day: Day | None) -> date | None:
+def as_due(day: Day | None, made: datetime | None = None) -> date | None:
+    """A due date looks forward from when the prediction was `made`, but 'tomorrow' is tomorrow."""
+    start = made.astimezone().date() if made else date.today()
+    if isinstance(day, timedelta):
+        return start + day
     if isinstance(day, str):
-        return parse_date(day, forward=True) if day.strip() else None
+        phrase = day.strip().lower()
+        if phrase in NEAR_DAYS or phrase.endswith(" ago"):
+            start = date.today()
+        return parse_date(day, forward=True, today=start) if phrase else None
     return day.date() if isinstance(day, datetime) else day
 
 

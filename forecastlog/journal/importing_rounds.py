@@ -1,20 +1,20 @@
 """A file's rounds, added to a stream so that nothing is there twice."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.beliefs import parse_belief
+from forecastlog.beliefs.shape import Shape
+from forecastlog.errors import ForecastlogError
 from forecastlog.journal import rounds
 from forecastlog.journal.file import JournalFile
 from forecastlog.journal.imported import Imported, run_import
+from forecastlog.journal.matching_rounds import Incoming, combined, match_by_position, match_by_time
 from forecastlog.records import Kind, LeftOut, RoundRow
 from forecastlog.store.cells import covariates_cell, time_cell
 from forecastlog.store.draft import Draft
-from forecastlog.store.streams import StoredRound, StoredStream, stored_rounds
-
-# A row's line, and its cells with only the stem of a slot. Without a time, both are empty.
-Incoming = tuple[int, StoredRound]
+from forecastlog.store.streams import StoredRound, StoredStream, stored_rounds, stored_streams
 
 
 def add_rounds(
@@ -40,17 +40,24 @@ def add_rounds(
         report = Imported(left_out=[*unread])
         if not rows:
             return report
-        target = rounds.open_stream(draft, stream, kind, classes)
+        about = next((row.stated for row in rows if row.stated), None)
+        begun = stored_streams(draft.db).get(stream)
+        measure = (
+            Shape.of(parse_belief(about)).measure if about else begun.measure if begun else "number"
+        )
+        target = rounds.open_stream(draft, stream, Shape(kind, tuple(classes), measure))
         names = {name for row in rows for name in row.covariates or ()}
         rounds.check_covariate_count(draft, target, names)
         incoming = _without_strays(_as_cells(rows, target, report), report)
         held = stored_rounds(draft.db, target)
         if all(cells.dated for _, cells in incoming):
-            new = _new_by_time(incoming, held, report)
+            new, pairs = match_by_time(incoming, held, report.conflicts)
         else:
-            new = _new_by_position(incoming, [] if append else held, report, target.name)
-        rounds.add_rounds_to(draft, target, _slotted(new, held, draft, append))
-        report.added.update({"rounds": len(new)} if new else {})
+            new, pairs = match_by_position(incoming, [] if append else held, target.name)
+        fuller = [both for theirs, ours in pairs if (both := combined(theirs, ours)) != ours]
+        rounds.add_rounds_to(draft, target, [*fuller, *_slotted(new, held, draft, append)])
+        report.already += len(pairs) - len(fuller)
+        report.added += Counter(rounds=len(new), edits=len(fuller))
         return report
 
     return run_import(journal, "import", source, fill, dry_run=dry_run, skip_invalid=skip_invalid)
@@ -83,52 +90,6 @@ def _without_strays(incoming: list[Incoming], report: Imported) -> list[Incoming
     cause = "It has no time, and the other rows are put in order by theirs."
     report.left_out += [LeftOut(line, cause) for line, cells in incoming if not cells.dated]
     return [(line, cells) for line, cells in incoming if cells.dated]
-
-
-def _new_by_time(
-    incoming: list[Incoming], held: list[StoredRound], report: Imported
-) -> list[StoredRound]:
-    """A time with a zone is an instant. One without is also matched as it was written."""
-    by_time, by_stem = defaultdict(list), defaultdict(list)
-    for number, cells in enumerate(held, start=1):
-        if cells.dated:
-            by_time[cells.time].append(number)
-            by_stem[rounds.split_slot(cells.slot)[0]].append(number)
-    new, places = [], defaultdict[str, int](int)
-    for line, cells in incoming:
-        if rounds.is_zoned(cells.slot):
-            peers = by_time.get(cells.time, [])
-        else:
-            peers = by_stem.get(cells.slot) or by_stem.get(cells.time, [])
-        place = places[cells.slot]
-        places[cells.slot] += 1
-        if place >= len(peers):
-            new.append(cells)
-        elif _agree(cells, held[peers[place] - 1]):
-            report.already += 1
-        else:
-            report.conflicts.append(
-                f"line {line}: round {peers[place]} has another outcome or forecast; "
-                "the row was not applied"
-            )
-    return new
-
-
-def _new_by_position(
-    incoming: list[Incoming], held: list[StoredRound], report: Imported, name: str
-) -> list[StoredRound]:
-    for number, ((line, cells), ours) in enumerate(zip(incoming, held, strict=False), start=1):
-        if not _agree(cells, ours):
-            raise ForecastlogError(
-                f"The rows have no times, and line {line} differs from round {number} of "
-                f"{quoted(name)}. Add --append if they all come after its rounds."
-            )
-        report.already += 1
-    return [cells for _, cells in incoming[len(held) :]]
-
-
-def _agree(theirs: StoredRound, ours: StoredRound) -> bool:
-    return theirs.outcome == ours.outcome and theirs.stated in (None, ours.stated)
 
 
 def _slotted(

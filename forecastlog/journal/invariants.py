@@ -10,6 +10,8 @@ from typing import Any
 
 from forecastlog import limits
 from forecastlog.beliefs import Belief, Choice, parse_belief
+from forecastlog.beliefs.measures import MEASURES
+from forecastlog.beliefs.shape import Shape
 from forecastlog.errors import ForecastlogError
 from forecastlog.journal import rules
 from forecastlog.journal.rounds import KIND_NAMES, clean_covariates, with_classes
@@ -18,7 +20,7 @@ from forecastlog.store.dump import LAYOUT, Cells
 from forecastlog.store.ids import CLOCK_WIDTH
 
 _CHANGE_ID = re.compile(r"[0-7][0-9a-f]{7}-[0-9a-f]{4}-[0-9a-f-]{22}")
-_SLOT = re.compile(r"[0-9TZ:.-]*#[0-9]{8}")
+_SLOT = re.compile(r"[0-9TZ:.-]*#[0-9]{8}(#[0-9a-f-]{36})?")
 _LARGEST_NUMBER = 10**15
 _TEXT_FIELDS: dict[str, Callable[[str], object]] = {
     "question": rules.clean_question,
@@ -54,7 +56,7 @@ class _Checker:
         self.uuids: set[str] = set()
         # A number's belief is None until its entry is seen. A purged prediction has none.
         self.beliefs: dict[int, Belief | None] = {}
-        self.streams: dict[int, tuple[str, set[str]]] = {}
+        self.streams: dict[int, tuple[str, str, set[str]]] = {}
         self.checks: dict[str, Callable[..., None]] = {
             "change": self._change,
             "prediction_key": self._prediction,
@@ -134,28 +136,32 @@ class _Checker:
             _require(field in _TEXT_FIELDS, "it edits an unknown field")
             _TEXT_FIELDS[field](value)
 
-    def _stream(self, uuid: str, key: int, name: str, kind: str, classes: str) -> None:
+    def _stream(self, uuid: str, key: int, name: str, *rest: Any) -> None:
+        kind, classes, measure = rest
         labels = with_classes((), _labels(classes))
-        self.streams[_new_key(key, self.streams)] = kind, set(map(str.casefold, labels))
+        self.streams[_new_key(key, self.streams)] = kind, measure, set(map(str.casefold, labels))
         self._claim(uuid)
         rules.required_text(name, "stream's name")
         _require(kind in KIND_NAMES and (kind == "choice") == (len(labels) > 1), "a wrong kind")
+        _require(measure in (MEASURES if kind == "numeric" else ["number"]), "a wrong measure")
 
     def _stream_edit(self, uuid: str, change: int, key: int, field: str, value: str) -> None:
         self._fact(uuid, change, key, self.streams)
         _require(field in ("name", "class", "deleted"), "it edits an unknown field")
         rules.required_text(value, field)
         if field == "class":
-            self.streams[key][1].add(value.casefold())
+            self.streams[key][2].add(value.casefold())
 
     def _round(self, uuid: str, change: int, key: int, slot: str, time: str, *rest: Any) -> None:
         dated, value, label, stated, covariates = rest
         self._fact(uuid, change, key, self.streams)
-        kind, labels = self.streams[key]
+        kind, measure, labels = self.streams[key]
         _require(_SLOT.fullmatch(slot), "its slot is malformed")
         _check_time(time if dated or time else None)
         _check_outcome(kind, labels, value, label)
-        _require(stated is None or parse_belief(stated).kind == kind, "a forecast of another kind")
+        if stated is not None:
+            shape = Shape.of(parse_belief(stated))
+            _require((shape.kind, shape.measure) == (kind, measure), "a forecast of another kind")
         if covariates is not None:
             known = json.loads(covariates)
             _require(type(known) is dict and clean_covariates(known), "malformed covariates")

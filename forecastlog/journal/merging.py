@@ -82,9 +82,10 @@ def _fill(tables: Tables, draft: Draft) -> Imported:
             numbers[number] = draft.add_prediction(uuid, wanted=number)
     streams = _local_keys(db, tables, "stream_key", "id")
     in_use = {row[2] for row in (*new["stream_edit"], *new["stream_round"])}
-    for uuid, key, name, kind, classes in tables["stream_key"]:
-        if key in in_use and key not in streams:
-            streams[key] = draft.add_stream(uuid=uuid, name=name, kind=kind, classes=classes)
+    for row in tables["stream_key"]:
+        cells = dict(zip(LAYOUT["stream_key"], row, strict=True))
+        if (key := cells.pop("id")) in in_use and key not in streams:
+            streams[key] = draft.add_stream(**cells)
 
     changes = _add_changes(draft, tables["change"], new, report)
     for table, rows in new.items():

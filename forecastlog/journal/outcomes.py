@@ -1,60 +1,61 @@
-"""What kind of stream a first outcome starts, and how a stream reads an outcome."""
+"""What a first round makes of a stream, and how a stream reads an outcome."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
-from forecastlog.beliefs import Belief, Binary, Choice, Normal, parse_belief, parse_yes_no
+from forecastlog.beliefs import Belief, parse_yes_no
+from forecastlog.beliefs.measures import measure_of
+from forecastlog.beliefs.shape import Shape
 from forecastlog.errors import ForecastlogError, UsageError, quoted
-from forecastlog.journal.given import as_outcome
+from forecastlog.journal.given import Happened, as_outcome, plain_outcome
 from forecastlog.records import Kind, Outcome
-from forecastlog.store.database import Database
-from forecastlog.store.streams import StoredStream, last_stated
-from forecastlog.text.numbers import parse_number
 
 
-def declared_kind(stated: Belief | None, classes: Sequence[str], numeric: bool) -> Kind | None:
-    kinds: set[Kind] = {stated.kind} if stated else set()
-    if classes:
-        kinds.add("choice")
-    if numeric:
-        kinds.add("numeric")
-    if len(kinds) > 1:
+def shape_for(
+    held: Shape | None,
+    outcome: Happened,
+    stated: Belief | None,
+    classes: Sequence[str],
+    numeric: bool,
+) -> Shape:
+    """The shape that a round asks for, of a stream that has the `held` one or is new."""
+    declared: dict[Kind, object] = {"choice": classes, "numeric": numeric}
+    kinds = {kind for kind, given in declared.items() if given}
+    if len(kinds | ({stated.kind} if stated else set())) > 1:
         raise UsageError("--forecast, --classes and --numeric must agree on one kind of stream.")
-    return kinds.pop() if kinds else None
+    if classes:
+        return Shape("choice", tuple(classes))
+    if stated:
+        # Only the first forecast names classes. In a later one, a new label is a typo.
+        return Shape.of(stated)._replace(classes=()) if held else Shape.of(stated)
+    if held and (held.kind == "numeric" or not numeric):
+        return held
+    return _shape_of_first(plain_outcome(outcome), numeric)
 
 
-def kind_of_first(outcome: Outcome) -> Kind:
+def _shape_of_first(outcome: Outcome, numeric: bool) -> Shape:
     if not isinstance(outcome, str):
-        return "binary" if isinstance(outcome, bool) else "numeric"
-    if outcome.strip() in ("0", "1"):
-        raise ForecastlogError(
-            f"A first {outcome.strip()} could start a yes/no stream or a numeric one. "
-            "Write yes or no, or add --numeric."
-        )
-    with suppress(ForecastlogError):
-        parse_yes_no(outcome)
-        return "binary"
-    if not any(character.isdigit() for character in outcome):
-        raise ForecastlogError(
-            f"{quoted(outcome)} is not yes, no or a number. "
-            "To start a choice, name its classes, as in --classes dry,wet."
-        )
-    parse_number(outcome)
-    return "numeric"
+        return Shape("binary" if isinstance(outcome, bool) and not numeric else "numeric")
+    has_digits = any(map(str.isdigit, outcome))
+    if not numeric:
+        if outcome.strip() in ("0", "1"):
+            raise ForecastlogError(
+                f"A first {outcome.strip()} could start a yes/no stream or a numeric one. "
+                "Write yes or no, or add --numeric."
+            )
+        with suppress(ForecastlogError):
+            parse_yes_no(outcome)
+            return Shape("binary")
+        if not has_digits:
+            raise ForecastlogError(
+                f"{quoted(outcome)} is not yes, no or a number. "
+                "To start a choice, name its classes, as in --classes dry,wet."
+            )
+    return Shape("numeric", measure=measure_of(outcome) if has_digits else "number")
 
 
-def read_round(
-    db: Database, stream: StoredStream, outcome: Outcome, stated: Belief | None
-) -> Outcome:
-    """The outcome as the stream understands it: in its classes, or in its forecasts' units."""
-    if stream.kind == "binary":
-        return as_outcome(Binary(0.5), outcome)
-    if stream.kind == "choice":
-        even = Choice(stream.classes, (1 / len(stream.classes),) * len(stream.classes))
-        for label in stated.labels if isinstance(stated, Choice) else ():
-            even.parse_outcome(label)
-        return as_outcome(even, outcome)
-    earlier = last_stated(db, stream)
-    if earlier and stated:
-        parse_belief(earlier).check_comparable(stated)
-    return as_outcome(stated or (parse_belief(earlier) if earlier else Normal(0, 1)), outcome)
+def read_round(shape: Shape, outcome: Happened, stated: Belief | None = None) -> Outcome:
+    """The outcome in the stream's classes or measure."""
+    if stated:
+        shape.check(stated)
+    return as_outcome(shape.reader(), outcome)

@@ -3,22 +3,24 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from forecastlog.beliefs import Belief, parse_belief
+from forecastlog.beliefs import parse_belief
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.journal import facts
 from forecastlog.journal.file import JournalFile
 from forecastlog.journal.finding import Ref, find, open_namesakes
 from forecastlog.journal.given import (
     Day,
+    Happened,
     Moment,
+    Stated,
     as_belief,
     as_due,
     as_moment,
-    as_outcome,
     moment_after,
+    outcome_of,
 )
 from forecastlog.journal.rules import check_row, clean_note, clean_tags
-from forecastlog.records import Outcome, Prediction, PredictionRow, Update
+from forecastlog.records import Prediction, PredictionRow, Update
 from forecastlog.store.draft import Draft
 from forecastlog.store.predictions import scored_updates
 
@@ -27,7 +29,7 @@ class Recording(JournalFile):
     def predict(
         self,
         question: str,
-        belief: Belief | str,
+        belief: Stated,
         *,
         due: Day | None = None,
         tags: Iterable[str] = (),
@@ -37,8 +39,11 @@ class Recording(JournalFile):
         at: Moment | None = None,
         replace: bool = False,
     ) -> Prediction:
-        """Record a prediction. `replace` voids an open one that has the same `name`."""
-        stated = as_belief(belief)
+        """Record a prediction. `replace` voids an open one that has the same `name`.
+
+        A `due` such as 'friday' or '2w' counts from `at`.
+        """
+        stated, made = as_belief(belief), None if at is None else as_moment(at)
         row = check_row(
             PredictionRow(
                 0,
@@ -49,8 +54,8 @@ class Recording(JournalFile):
                 unit=unit,
                 tags=clean_tags(tags),
                 note=note,
-                created=None if at is None else as_moment(at),
-                due=as_due(due),
+                created=made,
+                due=as_due(due, made),
             )
         )
 
@@ -69,7 +74,7 @@ class Recording(JournalFile):
         return self._write("predict", plan, find)
 
     def update(
-        self, ref: Ref, belief: Belief | str, *, note: str | None = None, at: Moment | None = None
+        self, ref: Ref, belief: Stated, *, note: str | None = None, at: Moment | None = None
     ) -> Prediction:
         """Add a new forecast to an open prediction. The earlier ones stay."""
         stated = as_belief(belief)
@@ -89,7 +94,7 @@ class Recording(JournalFile):
         return self._write("update", plan, find)
 
     def resolve(
-        self, ref: Ref, outcome: Outcome, *, at: Moment | None = None, replace: bool = False
+        self, ref: Ref, outcome: Happened, *, at: Moment | None = None, replace: bool = False
     ) -> Prediction:
         """Say what happened. Only `replace` changes an outcome that is already recorded."""
         return self._settle(ref, outcome, at, replace)
@@ -99,7 +104,7 @@ class Recording(JournalFile):
         return self._settle(ref, None, at, replace)
 
     def _settle(
-        self, ref: Ref, outcome: Outcome | None, at: Moment | None, replace: bool
+        self, ref: Ref, outcome: Happened | None, at: Moment | None, replace: bool
     ) -> Prediction:
         def plan(draft: Draft) -> int:
             found = find(draft.db, ref)
@@ -119,7 +124,7 @@ class Recording(JournalFile):
             if outcome is None:
                 facts.add_resolution(draft, found.id, "void", resolved=when)
             else:
-                facts.add_resolution(draft, found.id, "resolved", as_outcome(belief, outcome), when)
+                facts.add_resolution(draft, found.id, "resolved", outcome_of(found, outcome), when)
             return found.id
 
         return self._write("resolve", plan, find)

@@ -7,9 +7,9 @@ from math import isfinite
 
 from forecastlog import limits
 from forecastlog.beliefs import Choice, parse_belief
+from forecastlog.beliefs.shape import Shape, distinct_classes
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.journal.rules import required_text
-from forecastlog.records import Kind
 from forecastlog.store import streams
 from forecastlog.store.cells import list_cell, outcome_cells, time_cell
 from forecastlog.store.draft import Draft
@@ -33,36 +33,32 @@ def slot_at(stem: str, place: int) -> str:
 
 
 def split_slot(slot: str) -> tuple[str, int]:
-    stem, _, place = slot.partition("#")
+    stem, place, *_ = slot.split("#")
     return stem, int(place)
 
 
-def open_stream(draft: Draft, name: str, kind: Kind, classes: Sequence[str]) -> StoredStream:
-    """The stream of that name with these `classes` among its own, begun if there is none."""
+def open_stream(draft: Draft, name: str, shape: Shape) -> StoredStream:
+    """The stream of that name with the classes of `shape` among its own, begun if there is none."""
     name = required_text(name, "stream's name")
     found = streams.stored_streams(draft.db).get(name)
-    if found and found.kind != kind:
+    if found and found.shape.subject != shape.subject:
         raise ForecastlogError(
-            f"The stream {quoted(name)} is {KIND_NAMES[found.kind]}, and this is "
-            f"{KIND_NAMES[kind]}. Use another stream."
+            f"The stream {quoted(name)} is {found.shape.subject}, and this is {shape.subject}. "
+            "Use another stream."
         )
     held = found.classes if found else ()
-    labels = with_classes(held, classes) if kind == "choice" else ()
+    labels = with_classes(held, shape.classes)
     if found is None:
-        return _begin(draft, name, kind, labels)
+        return _begin(draft, name, shape._replace(classes=labels))
     for label in labels[len(held) :]:
         draft.add_fact("stream_edit", stream_id=found.id, field="class", value=label)
     return found._replace(classes=labels)
 
 
 def with_classes(held: Sequence[str], more: Iterable[str]) -> tuple[str, ...]:
-    """Labels that differ only in case are one class, spelt as it was first."""
-    labels: dict[str, str] = {}
-    for label in (*held, *more):
-        cleaned = required_text(label, "class")
-        labels.setdefault(cleaned.casefold(), cleaned)
-    limits.check_limit(len(labels), limits.CLASSES, "classes")
-    return tuple(labels.values())
+    """The `held` classes, then those of `more` that are new. A string is split at its commas."""
+    labels = more.split(",") if isinstance(more, str) else more
+    return distinct_classes(required_text(label, "class") for label in (*held, *labels))
 
 
 def clean_covariates(covariates: Mapping[str, float] | None) -> dict[str, float]:
@@ -105,14 +101,15 @@ def add_rounds_to(draft: Draft, stream: StoredStream, rounds: Sequence[StoredRou
                 draft.add_fact("stream_edit", stream_id=stream.id, field="class", value=label)
 
 
-def _begin(draft: Draft, name: str, kind: Kind, classes: tuple[str, ...]) -> StoredStream:
-    if kind == "choice" and len(classes) < 2:
-        raise ForecastlogError("A choice needs two classes or more, as in --classes dry,wet.")
+def _begin(draft: Draft, name: str, shape: Shape) -> StoredStream:
+    kind, classes, measure = shape
     # The id follows from the name, so that the same stream on two machines merges into one.
     for generation in count():
-        uuid = derived_id("stream", name, kind, *classes, generation)
+        uuid = derived_id("stream", name, kind, measure, *classes, generation)
         key = draft.db.value("SELECT id FROM stream_key WHERE uuid = ?", uuid)
         if key is None or not streams.is_in_use(draft.db, key):
             break
-    key = key or draft.add_stream(uuid=uuid, name=name, kind=kind, classes=list_cell(classes))
-    return StoredStream(key, name, kind, classes, classes)
+    key = key or draft.add_stream(
+        uuid=uuid, name=name, kind=kind, classes=list_cell(classes), measure=measure
+    )
+    return StoredStream(key, name, kind, classes, measure, classes)

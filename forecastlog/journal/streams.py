@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from forecastlog.beliefs import Belief, Choice, parse_belief
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.journal import outcomes, rounds
 from forecastlog.journal.file import JournalFile
 from forecastlog.journal.finding import find_stream
-from forecastlog.journal.given import Moment, as_belief, as_moment
+from forecastlog.journal.given import Happened, Moment, Stated, as_belief, as_moment
 from forecastlog.journal.rules import required_text
-from forecastlog.records import Outcome, Round, Stream
+from forecastlog.records import Round, Stream
 from forecastlog.store import streams
 from forecastlog.store.cells import covariates_cell, time_cell
 from forecastlog.store.database import Database
@@ -21,9 +20,9 @@ class Streams(JournalFile):
     def observe(
         self,
         stream: str,
-        outcome: Outcome,
+        outcome: Happened,
         *,
-        forecast: Belief | str | None = None,
+        forecast: Stated | None = None,
         covariates: Mapping[str, float] | None = None,
         classes: Sequence[str] = (),
         numeric: bool = False,
@@ -32,23 +31,24 @@ class Streams(JournalFile):
         """Add a round to a stream, starting the stream if this is its first."""
         stated = None if forecast is None else as_belief(forecast)
         known = rounds.clean_covariates(covariates)
-        declared = outcomes.declared_kind(stated, classes, numeric)
+        labels = rounds.with_classes((), classes or ())
         backdated = None if at is None else as_moment(at)
 
         def plan(draft: Draft) -> tuple[StoredStream, StoredRound]:
             held = streams.stored_streams(draft.db).get(stream.strip())
-            kind = declared or (held.kind if held else outcomes.kind_of_first(outcome))
-            # Only the first forecast names classes. In a later one, a new label is a typo.
-            first = stated.labels if isinstance(stated, Choice) and not held else ()
-            target = rounds.open_stream(draft, stream, kind, classes or first)
+            begun = held.shape if held else None
+            shape = outcomes.shape_for(begun, outcome, stated, labels, numeric)
+            target = rounds.open_stream(draft, stream, shape)
             rounds.check_covariate_count(draft, target, set(known))
             stem = rounds.stem_of(backdated or draft.now)
             taken = streams.last_slot(draft.db, target, stem)
+            slot = rounds.slot_at(stem, rounds.split_slot(taken)[1] + 1 if taken else 0)
             cells = StoredRound(
-                rounds.slot_at(stem, rounds.split_slot(taken)[1] + 1 if taken else 0),
+                # With the change's id, so that a round typed on another machine is another round.
+                f"{slot}#{draft.change['uuid']}",
                 time_cell(backdated or draft.now),
                 True,
-                outcomes.read_round(draft.db, target, outcome, stated),
+                outcomes.read_round(target.shape, outcome, stated),
                 str(stated) if stated else None,
                 covariates_cell(known),
             )
@@ -74,7 +74,7 @@ class Streams(JournalFile):
             stored = enumerate(streams.stored_rounds(db, found), start=1)
             return [streams.record(found.kind, number, cells) for number, cells in stored]
 
-    def fix_round(self, name: str, number: int, outcome: Outcome) -> Round:
+    def fix_round(self, name: str, number: int, outcome: Happened) -> Round:
         """Mend the outcome of one round. The old one stays in the history."""
 
         def plan(draft: Draft) -> tuple[StoredStream, StoredRound]:
@@ -84,9 +84,7 @@ class Streams(JournalFile):
                 raise ForecastlogError(
                     f"{quoted(name)} has no round {number}. Give one from 1 to {len(stored)}."
                 )
-            old = stored[number - 1]
-            stated = parse_belief(old.stated) if old.stated else None
-            cells = old._replace(outcome=outcomes.read_round(draft.db, found, outcome, stated))
+            cells = stored[number - 1]._replace(outcome=outcomes.read_round(found.shape, outcome))
             rounds.add_rounds_to(draft, found, [cells])
             return found, cells
 

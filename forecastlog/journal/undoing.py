@@ -14,10 +14,17 @@ class Undoing(JournalFile):
         with self.read() as db:
             return history.latest_changes(db, limit)
 
-    def undoable(self, change: int | None = None) -> Change:
-        """The change that `undo` would take back, or the refusal that it would give."""
+    def undoable(self) -> Change:
+        """The change that a bare `undo` would take back, or the refusal that it would give."""
         with self.read() as db:
-            return _undoable(db, change)
+            return _undoable(db, None)
+
+    def hidden_by(self, undo: Change) -> list[int]:
+        """The later changes that an undo put out of sight, with the predictions they were about."""
+        if undo.reverses is None or undo.restores:
+            return []
+        with self.read() as db:
+            return history.orphaned_changes(db, undo.reverses.number)
 
     def undo(self, change: int | None = None) -> Change:
         """Take back a change: by default the latest that is not an undo and still stands.

@@ -27,13 +27,16 @@ class Database:
 
 
 def connect(path: Path, access: str = "mode=rw") -> sqlite3.Connection:
-    """Open a file that exists. Transactions are begun by hand, so that they cover migrations."""
-    return sqlite3.connect(
-        f"{path.absolute().as_uri()}?{access}",
-        uri=True,
-        timeout=limits.LOCK_SECONDS,
-        isolation_level=None,
-    )
+    """Open a file that exists."""
+    return connect_to(f"{path.absolute().as_uri()}?{access}")
+
+
+def connect_to(uri: str) -> sqlite3.Connection:
+    """Transactions are begun by hand, so that they cover migrations."""
+    connection = sqlite3.connect(uri, uri=True, timeout=limits.LOCK_SECONDS, isolation_level=None)
+    # SQLite's own NOCASE knows only ASCII.
+    connection.create_function("casefold", 1, str.casefold, deterministic=True)
+    return connection
 
 
 @contextmanager

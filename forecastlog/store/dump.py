@@ -43,7 +43,11 @@ LAYOUT: dict[str, dict[str, tuple[type, ...]]] = {
         "resolved": _MAYBE_TEXT,
     },
     "prediction_edit": {**_OF_PREDICTION, **_EDIT},
-    "stream_key": {"uuid": _TEXT, "id": _WHOLE, "name": _TEXT, "kind": _TEXT, "classes": _TEXT},
+    "stream_key": {
+        "uuid": _TEXT,
+        "id": _WHOLE,
+        **dict.fromkeys(("name", "kind", "classes", "measure"), _TEXT),
+    },
     "stream_edit": {**_OF_STREAM, **_EDIT},
     "stream_round": {
         **_OF_STREAM,

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from forecastlog.records import Change, Event, Kind
 from forecastlog.store.cells import read_outcome, read_time
 from forecastlog.store.database import Database
+from forecastlog.store.views import STANDS
 
 _CHANGES = """
     SELECT id, entered, command, source, merge_id IS NOT NULL, id IN undone_changes,
@@ -73,6 +74,16 @@ def last_undoable(db: Database) -> int | None:
         "AND id NOT IN undone_changes ORDER BY id DESC LIMIT 1"
     )
     return number
+
+
+def orphaned_changes(db: Database, change: int) -> list[int]:
+    """The changes that still stand, about predictions that are gone since `change` made them."""
+    gone = f"""number IN (
+        SELECT number FROM prediction_entry WHERE {_OF_CHANGE}
+        AND number NOT IN (SELECT number FROM prediction_entry WHERE {STANDS})
+    )"""
+    query = f"SELECT DISTINCT change_id FROM {_facts(gone)} WHERE {STANDS} ORDER BY 1"
+    return [number for (number,) in db.rows(query, change)]
 
 
 def _changes(db: Database, clause: str, value: int | str) -> list[Change]:

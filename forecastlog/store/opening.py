@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from forecastlog.errors import ForecastlogError
-from forecastlog.store.database import Database, connect, explained
+from forecastlog.store.database import Database, connect, connect_to, explained
 from forecastlog.store.version import APPLICATION_ID, is_current, revision_of
 
 
@@ -33,7 +33,7 @@ def reading(path: Path) -> Iterator[Database]:
 @contextmanager
 def detached(path: Path) -> Iterator[Database]:
     """Like `reading`, but on a copy in SQLite's private temporary file, so it holds no lock."""
-    with explained(path), closing(sqlite3.connect("")) as copy:
+    with explained(path), closing(connect_to("")) as copy:
         with reading(path) as db:
             if db.connection:
                 db.connection.backup(copy)
@@ -112,7 +112,7 @@ def _migrated(connection: sqlite3.Connection, path: Path) -> sqlite3.Connection:
 def _in_memory(connection: sqlite3.Connection | None) -> sqlite3.Connection:
     from forecastlog.store.migrating import migrate
 
-    copy = sqlite3.connect(":memory:", isolation_level=None)
+    copy = connect_to(":memory:")
     if connection is not None:
         connection.backup(copy)
     migrate(copy, None)

@@ -13,7 +13,7 @@ _RECORD = (
     "number, uuid, name, question, kind, belief, unit, tags, note, created, due, status, outcome, "
     "resolved"
 )
-_HAS_TAG = "EXISTS (SELECT 1 FROM json_each(tags) WHERE value = ?)"
+_HAS_TAG = "EXISTS (SELECT 1 FROM json_each(tags) WHERE casefold(value) = ?)"
 
 
 def columns(
@@ -77,8 +77,8 @@ def tags_in_use(db: Database) -> list[str]:
 
 def _condition(filters: Filters, status: Status | None) -> tuple[str, list[str]]:
     tests = [("status = ?", str(status))] if status else []
-    tests += [(_HAS_TAG, tag) for tag in filters.tags]
-    tests += [(f"NOT {_HAS_TAG}", tag) for tag in filters.not_tags]
+    for test, tags in (_HAS_TAG, filters.tags), (f"NOT {_HAS_TAG}", filters.not_tags):
+        tests += [(test, tag.casefold()) for tag in ([tags] if isinstance(tags, str) else tags)]
     if filters.since:
         tests.append(("created >= ?", time_cell(datetime.combine(filters.since, time.min))))
     if filters.until:

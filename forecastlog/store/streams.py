@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from forecastlog.records import Kind, Round, Stream
+from forecastlog.beliefs.shape import Shape
+from forecastlog.records import Kind, Measure, Round, Stream
 from forecastlog.store.cells import read_covariates, read_list, read_outcome, read_time
 from forecastlog.store.database import Database
 from forecastlog.store.views import STANDS
@@ -15,7 +16,12 @@ class StoredStream(NamedTuple):
     name: str
     kind: Kind
     classes: tuple[str, ...]
+    measure: Measure
     first_classes: tuple[str, ...]
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.kind, self.classes, self.measure)
 
 
 class StoredRound(NamedTuple):
@@ -31,12 +37,12 @@ class StoredRound(NamedTuple):
 
 def stored_streams(db: Database) -> dict[str, StoredStream]:
     rows = db.rows(
-        "SELECT s.id, s.name, s.kind, s.classes, k.classes "
+        "SELECT s.id, s.name, s.kind, s.classes, s.measure, k.classes "
         "FROM streams AS s JOIN stream_key AS k USING (id) ORDER BY s.name"
     )
     return {
-        name: StoredStream(key, name, kind, read_list(classes), read_list(first))
-        for key, name, kind, classes, first in rows
+        name: StoredStream(key, name, kind, read_list(classes), measure, read_list(first))
+        for key, name, kind, classes, measure, first in rows
     }
 
 
@@ -44,7 +50,7 @@ def summary(db: Database, stream: StoredStream) -> Stream:
     count = db.value(
         f"SELECT count(DISTINCT slot) FROM stream_round WHERE stream_id = ? AND {STANDS}", stream.id
     )
-    return Stream(stream.name, stream.kind, stream.classes, count)
+    return Stream(stream.name, stream.kind, stream.classes, stream.measure, count)
 
 
 def stored_rounds(db: Database, stream: StoredStream) -> list[StoredRound]:

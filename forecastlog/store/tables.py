@@ -119,6 +119,7 @@ class StreamKey(Row, table=True):
     name: str = Field(sa_type=Text)
     kind: str = Field(sa_type=Text)
     classes: str = Field(sa_type=Text)
+    measure: str = Field(sa_type=Text)
 
 
 class StreamFact(Fact):

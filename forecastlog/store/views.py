@@ -97,11 +97,12 @@ VIEWS = {
     """,
     # A merge or an undo can leave two streams with one name. Each must stay reachable.
     "streams": f"""
-    SELECT id, uuid, kind, classes,
+    SELECT id, uuid, kind, classes, measure,
     CASE WHEN row_number() OVER (PARTITION BY name ORDER BY uuid) = 1 THEN name
     ELSE name || '-' || substr(uuid, 1, 6) END AS name
     FROM (
-        SELECT k.id, k.uuid, k.kind, coalesce({_stream_edit("name")}, k.name) AS name, (
+        SELECT k.id, k.uuid, k.kind, k.measure,
+        coalesce({_stream_edit("name")}, k.name) AS name, (
             SELECT json_group_array(label) FROM (
                 SELECT label FROM (
                     SELECT value AS label, key AS place FROM json_each(k.classes)

@@ -11,8 +11,9 @@ from forecastlog.errors import ForecastlogError
 def check_target(target: Path, journal: Path, *, force: bool) -> None:
     """Refuse to write over the journal, and over any other file without `force`."""
     own = journal.resolve()
-    # SQLite would take a file of the second name for its rollback journal, and delete it.
-    if target.resolve() in (own, own.with_name(f"{own.name}-journal")) or (
+    # SQLite would take a file with one of these endings for its own, and delete it.
+    reserved = [own.with_name(own.name + ending) for ending in ("", "-journal", "-wal", "-shm")]
+    if target.resolve() in reserved or (
         target.exists() and journal.exists() and target.samefile(journal)
     ):
         raise ForecastlogError(f"{target} is the journal itself. Name another file.")

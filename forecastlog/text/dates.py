@@ -16,7 +16,7 @@ _MONTH_NAMES = (
     *("august", "september", "october", "november", "december"),
 )
 _DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_NEAR_DAYS = {"today": 0, "now": 0, "tomorrow": 1, "yesterday": -1}
+NEAR_DAYS = {"today": 0, "now": 0, "tomorrow": 1, "yesterday": -1}
 _ENDS = {"eow": "week", "eom": "month", "eoq": "quarter", "eoy": "year"}
 _EXAMPLES = "Write one such as 2027-03-15, friday, 'mar 3' or 2w."
 
@@ -103,8 +103,8 @@ def _in_figures(phrase: str, today: date, step: int) -> date | None:
 
 
 def _by_name(phrase: str, today: date, step: int) -> date | None:
-    if phrase in _NEAR_DAYS:
-        return today + timedelta(_NEAR_DAYS[phrase])
+    if phrase in NEAR_DAYS:
+        return today + timedelta(NEAR_DAYS[phrase])
     side, _, name = phrase.rpartition(" ")
     direction = {"": step, "next": 1, "last": -1}.get(side)
     if direction is None:

@@ -15,6 +15,7 @@ SECONDS = {
     "h": 3_600.0,
     "min": 60.0,
     "s": 1.0,
+    "ms": 0.001,
 }
 UNITS = {
     spelling: spellings[0]
@@ -26,6 +27,7 @@ UNITS = {
         ("h", "hr", "hrs", "hour", "hours"),
         ("min", "mins", "minute", "minutes"),
         ("s", "sec", "secs", "second", "seconds"),
+        ("ms",),
     )
     for spelling in spellings
 }
@@ -33,9 +35,19 @@ UNITS = {
 _PART = r"([\d.][\d,_.]*+(?:e[-+]?\d++)?+) ?([a-z]++) ?"
 
 
+def _in_units(text: str) -> str:
+    """Spell out a stopwatch's 0:01:35, and an m that hours or seconds show to be minutes."""
+    plain = text.strip().lower()
+    if ":" in plain:
+        return re.sub(r"^(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)$", r"\1h\2min\3s", plain)
+    if "m" in plain:
+        return re.sub(r"^(\d+h ?\d+|\d+(?=m ?[\d.]+s$))m(?![a-z])", r"\1min", plain)
+    return plain
+
+
 def is_duration(text: str) -> bool:
     """Whether the text is made of numbers with units of time, the first of them a known one."""
-    match = re.fullmatch(f"[-+−]?{_PART}(?:{_PART})*+", text.strip().lower())
+    match = re.fullmatch(f"[-+−]?{_PART}(?:{_PART})*+", _in_units(text))
     return match is not None and match[2] in UNITS
 
 
@@ -44,8 +56,10 @@ def parse_duration(text: str, base: str = "s") -> float:
 
     >>> parse_duration("90min"), parse_duration("1h 30min"), parse_duration("2 weeks", "d")
     (5400.0, 5400.0, 14.0)
+    >>> [parse_duration(text) for text in ("1m35s", "0:01:35", "1h30m", "950ms")]
+    [95.0, 95.0, 5400.0, 0.95]
     """
-    plain = text.strip().lower()
+    plain = _in_units(text)
     parts = re.findall(_PART, plain) if is_duration(plain) else []
     if parts and all(unit in UNITS for _, unit in parts):
         length = sum(_convert(parse_number(count), UNITS[unit], base) for count, unit in parts)

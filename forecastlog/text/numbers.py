@@ -62,6 +62,12 @@ def _why_not_a_number(text: str) -> str:
         return f"{shown} could be minutes or millions. Write {match[1]}min or {match[1]}M."
     if re.fullmatch(r"[-+]?\d{1,20},\d{1,20}", text):
         return f"{shown} is unclear: the decimal mark is a dot. Write {text.replace(',', '.')}."
+    if match := re.fullmatch(r"([\d.]{1,20}) ?[-–] ?([\d.]{1,20} ?[a-zA-Z%]{0,9})", text):
+        return f"{shown} is not a number. For a range, write {match[1]} to {match[2]}."
+    if re.fullmatch(r"\d{1,9}[/:]\d{1,9}", text):
+        return f"{shown} is not a number. Write a chance as in 25%, and a duration as in 3h45min."
+    if match := re.fullmatch(r"[-+]?\d[\d,.]{0,20} ?([^\W\d]{1,20}|°[CF]?)", text):
+        return f"{shown} is not a number. If {match[1]} is a unit, predict takes it as --unit."
     return f"{shown} is not a number. Write one such as 2.5, 15,000, 15k or 1e6."
 
 

@@ -25,7 +25,9 @@ def change_document(change: Change) -> Document:
 
 
 def stream_document(stream: Stream) -> Document:
-    return {"name": stream.name, "kind": stream.kind, "classes": stream.classes, "n": stream.rounds}
+    document = stream._asdict()
+    document["n"] = document.pop("rounds")
+    return document
 
 
 def round_document(stream: str, round_: Round) -> Document:

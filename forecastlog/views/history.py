@@ -36,7 +36,7 @@ def story(prediction: Prediction, events: Sequence[Event]) -> str:
         lines.append(f"{event.change:>6}  {time_text(_when(event)):16}  {_what(prediction, event)}")
         if event.note and event.note != prediction.note:
             lines.append(" " * 26 + _block(event.note, 26))
-        lines += [" " * 26 + coloured(mark, "yellow") for mark in _marks(prediction, event)]
+        lines += [" " * 26 + coloured(mark, "yellow") for mark in _marks(event)]
     return "\n".join(lines)
 
 
@@ -69,6 +69,11 @@ def summary(change: Change) -> str:
     question = f" '{change.question}'" if change.question else ""
     detail = f": {change.detail}" if change.detail else ""
     return f"{change.command} {change.prediction}{question}{detail}"
+
+
+def also_hidden(changes: Sequence[int]) -> str:
+    listed = ", ".join(map(str, changes[:10])) + " and more" * (len(changes) > 10)
+    return f"That also hides {counted(len(changes), 'later change')} to what it added: {listed}."
 
 
 def undone(undo: Change) -> str:
@@ -104,17 +109,11 @@ def _what(prediction: Prediction, event: Event) -> str:
     return safe(text)
 
 
-def _marks(prediction: Prediction, event: Event) -> list[str]:
-    unscored = (
-        event.action == "updated"
-        and event.time
-        and prediction.resolved
-        and event.time > prediction.resolved
-    )
+def _marks(event: Event) -> list[str]:
     marks = {
         "undone": event.undone,
         f"backdated; entered {time_text(event.entered)}": event.backdated,
         f"imported {time_text(event.entered)}": event.command == "import",
-        "after the outcome was known" + ", so not scored" * bool(unscored): event.after_outcome,
+        "after the outcome was known" + ", so not scored" * event.unscored: event.after_outcome,
     }
     return [f"({mark})" for mark, applies in marks.items() if applies]

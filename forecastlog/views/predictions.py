@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import date
-from math import erfc, sqrt
 
-from forecastlog.beliefs import NumericBelief, parse_belief
+from forecastlog.beliefs import NumericBelief, gaussian, parse_belief
 from forecastlog.beliefs.exploration import bands
+from forecastlog.beliefs.shape import Shape
 from forecastlog.records import Outcome, Prediction
-from forecastlog.text.numbers import format_number
+from forecastlog.text.numbers import format_number, format_probability, round_to_digits
 from forecastlog.views.table import table
 from forecastlog.views.terminal import bold, safe, width
 from forecastlog.views.times import day_text, due_text
@@ -66,7 +66,7 @@ def surprise(prediction: Prediction, outcome: Outcome) -> str:
     shown = belief.format_outcome(outcome)
     if not isinstance(belief, NumericBelief):
         chance = belief.chance_of(outcome)
-        return f"{shown}, to which you gave {chance * 100:.10g}%."
+        return f"{shown}, to which you gave {format_probability(_stated_digits(chance))}."
     shown, value = _with_unit(shown, prediction), float(outcome)
     if belief.impossible(value):
         return f"{shown} was impossible under your {belief}."
@@ -117,8 +117,18 @@ def _title(prediction: Prediction) -> str:
 
 
 def _with_unit(text: str, prediction: Prediction) -> str:
-    unit = prediction.unit
-    return f"{text} {unit}" if unit and prediction.kind == "numeric" and unit not in text else text
+    """A percentage, a duration or a date shows its own."""
+    is_plain = prediction.unit and Shape.of(parse_belief(prediction.belief)) == Shape("numeric")
+    return f"{text} {prediction.unit}" if is_plain else text
+
+
+def _stated_digits(chance: float) -> float:
+    """Without the tail that rescaling leaves, and never rounded to a certainty."""
+    return (
+        round(1 - round_to_digits(1 - chance, 4), 15)
+        if chance > 0.5
+        else round_to_digits(chance, 4)
+    )
 
 
 def _z_text(z: float) -> str:
@@ -128,4 +138,4 @@ def _z_text(z: float) -> str:
 def _rarity(z: float) -> str:
     if z > 4.9:
         return "less than once in a million"
-    return f"once in {format_number(1 / erfc(z / sqrt(2)), 2)}"
+    return f"once in {format_number(0.5 / gaussian.cdf(-z), 2)}"

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from forecastlog.beliefs import parse_belief
+from forecastlog.beliefs.shape import Shape
 from forecastlog.records import Round, Stream
-from forecastlog.text.numbers import counted, format_number
+from forecastlog.text.numbers import counted
 from forecastlog.views.table import table
 from forecastlog.views.terminal import bold, safe
 from forecastlog.views.times import time_text
@@ -19,11 +19,12 @@ def described(stream: Stream) -> str:
     return f"{bold(safe(stream.name))}: {counted(stream.rounds, 'round')}, {safe(_kind(stream))}"
 
 
-def rounds_table(rounds: Sequence[Round]) -> str:
+def rounds_table(stream: Stream, rounds: Sequence[Round]) -> str:
+    write = _shape(stream).reader().format_outcome
     columns = {
         "Round": [str(each.number) for each in rounds],
         "Time": [time_text(each.time) if each.time else "" for each in rounds],
-        "Outcome": [_outcome(each) for each in rounds],
+        "Outcome": [write(each.outcome) for each in rounds],
         "Known": [_covariates(each) for each in rounds],
         "Forecast": [each.stated or "" for each in rounds],
     }
@@ -31,26 +32,20 @@ def rounds_table(rounds: Sequence[Round]) -> str:
     return table(list(shown), list(zip(*shown.values(), strict=True)), right={0})
 
 
-def observed(name: str, round_: Round) -> str:
-    parts = [_outcome(round_)]
+def observed(stream: Stream, round_: Round) -> str:
+    parts = [_shape(stream).reader().format_outcome(round_.outcome)]
     parts += [f"forecast {round_.stated}"] if round_.stated else []
     parts += [f"with {_covariates(round_)}"] if round_.covariates else []
     text = f"round {round_.number} ({time_text(round_.time)}): {', '.join(parts)}"
-    return f"{bold(safe(name))}  {safe(text)}"
+    return f"{bold(safe(stream.name))}  {safe(text)}"
 
 
 def _kind(stream: Stream) -> str:
-    return {"binary": "yes/no", "numeric": "numeric"}.get(stream.kind) or ", ".join(stream.classes)
+    return ", ".join(stream.classes) or _shape(stream).subject
 
 
-def _outcome(round_: Round) -> str:
-    if isinstance(round_.outcome, str):
-        return round_.outcome
-    if isinstance(round_.outcome, bool):
-        return "yes" if round_.outcome else "no"
-    if round_.stated:
-        return parse_belief(round_.stated).format_outcome(round_.outcome)
-    return format_number(round_.outcome)
+def _shape(stream: Stream) -> Shape:
+    return Shape(stream.kind, stream.classes, stream.measure)
 
 
 def _covariates(round_: Round) -> str:

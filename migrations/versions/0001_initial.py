@@ -79,7 +79,7 @@ def upgrade() -> None:
         "stream_key",
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("uuid", sa.Text, nullable=False, unique=True),
-        *_required("name", "kind", "classes"),
+        *_required("name", "kind", "classes", "measure"),
     )
     stream = ("stream_id", "stream_key.id")
     _facts("stream_edit", *stream, *_required("field", "value"))

@@ -38,6 +38,8 @@ def test_tab_offers_open_predictions_with_their_questions(offered):
         (["resolve", "2", ""], ["home", "draw", "away"]),
         (["resolve", "--at", "today", "rain", ""], ["yes", "no"]),
         (["resolve", "9", ""], []),
+        (["resolve", "3"], []),
+        (["show", "3"], ["3"]),
         (["resolve", "1", "--v"], ["--void"]),
         (["predict", "'Q", "--tag", "'at"], ["at home"]),
         (["score", "--by", ""], ["tag", "month", "year", "horizon"]),

@@ -120,9 +120,65 @@ def test_a_due_date_is_the_same_in_every_zone(fl, zone, elsewhere):
 def test_without_a_year_a_due_date_looks_forward_and_at_looks_back(fl, days):
     day = date.today() + timedelta(days)
     phrase = f"{day:%b} {min(day.day, 28)}"
-    made = fl("predict", "Q", "70%", "--due", phrase, "--at", phrase, "--json").json
-    assert made["created"][:10] < str(date.today()) < made["due"]
-    assert int(made["due"][:4]) - int(made["created"][:4]) == 1
+    due = fl("predict", "Q", "70%", "--due", phrase, "--json").json["due"]
+    created = fl("predict", "Q", "70%", "--at", phrase, "--json").json["created"]
+    assert created[:10] < str(date.today()) < due
+    assert int(due[:4]) - int(created[:4]) == 1
+
+
+@pytest.mark.parametrize(
+    ("due", "day"), [("jun 3", "2020-06-03"), ("1w", "2020-05-08"), ("monday", "2020-05-04")]
+)
+def test_a_backdated_prediction_is_due_counting_from_then(fl, due, day):
+    backdated = ("predict", "Q", "70%", "--at", "2020-05-01", "--json", "--due")  # a Friday
+    assert fl(*backdated, due).json["due"] == day
+    assert fl(*backdated, "today").json["due"] == str(date.today())
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("edit 1 --at 2020-01-01", "No such option: --at"),
+        ("edit 1 --due mar 3", "Put quotes around"),
+        ("undo 1 2", "'2' is one argument too many. For example: fl undo"),
+        ("list --journal a.db", "--journal goes before the command"),
+        ("add Q 70%", "Did you mean 'fl predict'?"),
+        ("predict", "The question is missing"),
+        ("export --tag=", "A tag to filter by is empty"),
+    ],
+)
+def test_wrong_usage_names_its_own_cause(fl, words, cause):
+    refused = fl(*words.split())
+    assert (refused.status, refused.out) == (2, "")
+    assert cause in refused.err
+
+
+def test_an_option_may_have_a_value_that_looks_like_another(fl):
+    assert fl("predict", "Q", "70%", "--note", "--journal", "--json").json["note"] == "--journal"
+
+
+def test_tags_filter_in_any_case(fl, journal):
+    journal.predict("Q", "70%", tags=["Ünï"])
+    assert len(fl("list", "--tag", "ÜNÏ", "--json").json) == 1
+    assert fl("list", "--not-tag", "ünï", "--json").json == []
+
+
+def test_an_undo_names_the_later_changes_that_it_hides(fl, journal):
+    journal.predict("Hidden", "70%")
+    journal.predict("Other", "70%")
+    journal.update(1, "80%")
+    journal.resolve(2, "no")
+    journal.resolve(1, "yes")
+    assert "hides 2 later changes to what it added: 3, 5." in fl("undo", "1").err
+    assert "hides" not in fl("undo", "4").err
+
+
+def test_an_echo_has_the_unit_and_no_digits_left_by_rescaling(fl):
+    assert "20 to 45 t\n" in fl("predict", "Q", "20 to 45", "--unit", "t").out
+    fl("predict", "Q", "a=22% b=80%")
+    assert "you gave 21.57%." in fl("resolve", "2", "a").out  # 22/102
+    fl("predict", "Q", "99.9999%")
+    assert "you gave 99.9999%." in fl("resolve", "3", "yes").out
 
 
 def test_a_question_counts_once_and_a_void_or_deleted_one_never(fl, journal):

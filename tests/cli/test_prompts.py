@@ -57,6 +57,27 @@ def test_guided_entry_takes_other_kinds_of_belief(talk, journal, exchanges, beli
     assert journal.get(1).belief == belief
 
 
+def test_guided_entry_asks_for_the_question_and_can_go_back_and_edit(talk, journal):
+    left = "\x1b[D"
+    status, _ = talk(
+        ["predict", "--due", "friday"],
+        ("What are you predicting?", "Snow"),
+        ("best guess", "70"),
+        ("Your σ", ""),
+        ("best guess", f"7%{left}5"),
+        ("[Y/n]", ""),
+    )
+    assert (status, journal.get(1).question, journal.get(1).belief) == (0, "Snow", "75%")
+
+
+def test_review_can_take_an_answer_back(talk, journal):
+    for _ in range(3):
+        journal.predict("Due", "70%", due="2020-01-01")
+    answers = [(1, "y"), (2, ""), (3, "u"), (2, "u"), (1, "u"), (1, "n"), (2, "q")]
+    assert talk(["review"], *((f"[{place}/3]", key) for place, key in answers))[0] == 0
+    assert [each.outcome for each in journal.list(status=None)] == [False, None, None]
+
+
 def test_an_abandoned_entry_saves_nothing(talk, journal):
     status, screen = talk(["predict", "Q"], ("best guess", "54"), ("Your σ", CTRL_C))
     assert (status, "Traceback" in screen, journal.path.exists()) == (130, False, False)

@@ -76,8 +76,9 @@ def test_mending_a_belief_replaces_the_last_forecast(journal):
     journal.edit(1, belief="70%")
     journal.update(1, "8%", note="why")
     journal.edit(1, belief="80%")
-    assert journal.columns("first_belief, belief") == [("70%", "80%")]
-    assert [(each.belief, each.note) for each in journal.updates()[1]] == [("80%", "why")]
+    with journal.read() as db:
+        assert list(db.rows("SELECT first_belief, belief FROM predictions")) == [("70%", "80%")]
+        assert list(db.rows("SELECT belief, note FROM updates")) == [("80%", "why")]
 
 
 def test_the_history_marks_what_was_backdated_or_changed_too_late(journal):

@@ -112,13 +112,13 @@ def test_merging_in_either_order_gives_the_same_record(tmp_path, ours, theirs):
     shutil.copy(here.path, there.path)
     play(here, ours)
     play(there, theirs)
-    numbers_before = dict(here.columns("uuid, number"))
+    numbers_before = {each.uuid: each.id for each in here.list(status=None)}
     send(there, fresh)
     send(here, fresh)
     send(there, here)
     send(here, there)
     assert record(here) == record(there) == record(fresh)
-    assert all(numbers_before.get(uuid, n) == n for uuid, n in here.columns("uuid, number"))
+    assert all(numbers_before.get(p.uuid, p.id) == p.id for p in here.list(status=None))
     assert here.check() == there.check() == []
 
 
@@ -146,14 +146,30 @@ def test_each_field_takes_its_later_value_and_the_report_names_conflicts(journal
 
 def test_two_outcomes_for_one_prediction_or_round_are_named(journal, other):
     journal.predict("Q", "70%")
+    journal.observe("rain", "yes", at="2020-01-01")
     send(journal, other)
     for each, word in ((other, "no"), (journal, "yes")):
         each.resolve(1, word)
-        each.observe("rain", word, at="2020-01-01")
+        each.fix_round("rain", 1, word)
     assert [text.split(";")[0] for text in send(other, journal).conflicts] == [
         "prediction 1: the outcome is 'yes' here and 'no' in the file",
         "stream 'rain': the round at 2020-01-01T00:00 is 'yes' here and 'no' in the file",
     ]
+
+
+def test_rounds_typed_on_two_machines_for_one_time_are_both_kept(journal, other):
+    journal.observe("rain", "yes", forecast="70%", at="2020-01-01")
+    other.observe("rain", "yes", forecast="20%", at="2020-01-01")
+    send(other, journal)
+    assert [each.stated for each in journal.rounds("rain")] == ["70%", "20%"]
+
+
+def test_streams_of_one_name_in_different_measures_stay_apart(journal, other):
+    journal.observe("commute", "30min")
+    other.observe("commute", "30")
+    send(other, journal)
+    found = sorted((each.measure, each.rounds) for each in journal.streams())
+    assert found == [("duration", 1), ("number", 1)]
 
 
 def test_a_name_that_two_open_predictions_share_is_refused_listing_both(journal, other):

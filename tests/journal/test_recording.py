@@ -1,8 +1,8 @@
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from forecastlog import ForecastlogError, limits
+from forecastlog import Filters, ForecastlogError, limits
 
 
 def test_a_prediction_keeps_what_it_was_given(journal):
@@ -73,7 +73,8 @@ def test_the_last_forecast_goes_by_its_stated_time(journal):
     journal.update(1, "30%", at="2020-03-01")
     assert journal.update(1, "20%", at="2020-02-01").belief == "30%"
     assert journal.resolve(1, "yes", at="2020-02-15").belief == "20%"
-    assert [update.belief for update in journal.updates()[1]] == ["20%"]
+    events = journal.show(1)[1]
+    assert [each.value for each in events if each.unscored] == ["30%"]
 
 
 def test_a_bare_date_follows_the_forecasts_of_that_day(journal):
@@ -109,7 +110,7 @@ def test_an_unknown_reference_gets_the_nearest(journal):
     for ref in ("rain-olso", "OSLO", 7):
         with pytest.raises(ForecastlogError, match="Nearest: 1 "):
             journal.get(ref)
-    with pytest.raises(ForecastlogError, match="There is no prediction"):
+    with pytest.raises(ForecastlogError, match="No prediction has"):
         journal.get("9" * 30)
 
 
@@ -130,3 +131,39 @@ def test_bad_text_is_refused_before_any_file_exists(journal, parts):
     with pytest.raises(ForecastlogError):
         journal.predict(**{"question": "Q", "belief": "70%"} | parts)
     assert not journal.path.exists()
+
+
+@pytest.mark.parametrize(
+    ("unit", "typed", "kept"),
+    [
+        ("kg", "52 kg", 52),
+        ("$", "$1,200", 1200),
+        ("%", "52%", 52),
+        ("M", "52M", 52),
+        ("0", "50", 50),
+    ],
+)
+def test_an_outcome_may_carry_the_unit_of_its_prediction(journal, unit, typed, kept):
+    journal.predict("Q", "54 ± 3", unit=unit)
+    assert journal.resolve(1, typed).outcome == kept
+
+
+def test_a_date_without_a_year_is_not_put_before_its_prediction(journal):
+    soon, lately = (date.today() + timedelta(days) for days in (40, -40))
+    journal.predict("Ship", f"{soon} ± 5d")
+    with pytest.raises(ForecastlogError, match="before the prediction was made"):
+        journal.resolve(1, f"{soon:%b} {min(soon.day, 28)}")
+    journal.predict("Ship", f"{soon} ± 5d", at="100d")
+    assert journal.resolve(2, f"{lately:%b %d}").outcome == (lately - date(1970, 1, 1)).days
+
+
+def test_objects_serve_as_well_as_text(journal):
+    made = journal.predict("Q", "3h x2", due=timedelta(3), tags="work")
+    assert made.due == date.today() + timedelta(3)
+    assert journal.resolve(1, timedelta(hours=2)).outcome == 7200
+    journal.predict("Q", "1970-01-05 ± 2d")
+    assert journal.resolve(2, date(1970, 1, 11)).outcome == 10
+    assert journal.predict("Q", {"home": 0.6, "away": 0.4}).belief == "home=60% away=40%"
+    assert [each.id for each in journal.list(status=None, filters=Filters(tags="work"))] == [1]
+    with pytest.raises(ForecastlogError, match="There is no status 'all'"):
+        journal.list(status="all")

@@ -1,3 +1,6 @@
+from io import BytesIO
+
+import numpy as np
 import pytest
 
 from forecastlog import ForecastlogError, limits
@@ -11,6 +14,9 @@ from forecastlog import ForecastlogError, limits
         ("-2.5", {}, "numeric", -2.5),
         ("1", {"numeric": True}, "numeric", 1.0),
         ("2h", {"forecast": "3h x2"}, "numeric", 7200.0),
+        ("40min", {}, "numeric", 2400.0),
+        (np.True_, {}, "binary", True),
+        ("rain", {"classes": "sun,rain"}, "choice", "rain"),
         ("SUN", {"classes": ["sun", "rain"]}, "choice", "sun"),
         ("b", {"forecast": "a=50% b=50%"}, "choice", "b"),
     ],
@@ -18,7 +24,7 @@ from forecastlog import ForecastlogError, limits
 def test_the_first_round_settles_the_kind(journal, first, options, kind, kept):
     assert journal.observe("s", first, **options).outcome == kept
     assert journal.observe("s", first).outcome == kept
-    assert journal.stream("s")[1::2] == (kind, 2)
+    assert (journal.stream("s").kind, journal.stream("s").rounds) == (kind, 2)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +60,7 @@ def test_later_rounds_outlive_the_undo_of_those_that_began_the_stream_and_their_
     journal.observe("sky", "fog")
     journal.undo(1)
     journal.undo(2)
-    assert journal.stream("sky") == ("sky", "choice", ("sun", "rain", "fog"), 1)
+    assert journal.stream("sky") == ("sky", "choice", ("sun", "rain", "fog"), "number", 1)
 
 
 def test_a_backdated_round_takes_its_place_in_time(journal):
@@ -93,3 +99,41 @@ def test_limits_on_classes_and_covariates(journal):
         journal.observe("s", "yes", covariates={"one more": 1})
     with pytest.raises(ForecastlogError, match="must be a number"):
         journal.observe("s", "yes", covariates={"x0": float("inf")})
+
+
+def test_a_numeric_stream_keeps_the_measure_of_its_first_round(fl, journal):
+    assert fl("observe", "commute", "40min").out.endswith(": 40min\n")
+    assert fl("observe", "harvest", "2020-09-05").out.endswith(": 2020-09-05\n")
+    journal.observe("plain", "30")
+    with pytest.raises(ForecastlogError, match="is a number, and this is a duration"):
+        journal.observe("plain", "35min", forecast="30min x1.2")
+    with pytest.raises(ForecastlogError, match="not a length of time"):
+        journal.observe("commute", "30")
+
+
+def load(journal, text):
+    return journal.import_file(BytesIO(text.encode()), stream="s")
+
+
+def test_a_file_that_grew_at_its_top_adds_just_its_new_rows(journal):
+    header, old = "time,probability,outcome\n", "2020-01-01,0.8,no\n2020-01-01,0.5,yes\n"
+    load(journal, header + old)
+    report = load(journal, f"{header}2020-01-01,0.6,yes\n{old}")
+    assert (report.added, report.already, report.conflicts) == ({"rounds": 1}, 2, [])
+    assert [each.stated for each in journal.rounds("s")] == ["80%", "50%", "60%"]
+
+
+def test_a_later_file_fills_in_forecasts_and_covariates_but_changes_none(journal):
+    load(journal, "time,outcome\n2020-01-01,yes\n")
+    fuller = "time,probability,outcome,x_wind\n2020-01-01,0.8,yes,{}\n"
+    assert load(journal, fuller.format(3)).added == {"edits": 1}
+    assert load(journal, fuller.format(3)).added == {}
+    assert len(load(journal, fuller.format(4)).conflicts) == 1
+    assert [each[2:] for each in journal.rounds("s")] == [(True, "80%", {"wind": 3})]
+
+
+def test_a_choice_stream_agrees_with_its_own_table(journal):
+    journal.observe("s", "a", forecast="a=33% b=33% c=33%")
+    journal.observe("s", "b", forecast="c=20% b=30% a=50%")
+    report = load(journal, b"".join(journal.exported("csv", stream="s")).decode())
+    assert (report.added, report.already, report.conflicts) == ({}, 2, [])
