@@ -1,6 +1,7 @@
 """A file's predictions, added to the journal so that nothing is there twice."""
 
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 
 from forecastlog.beliefs import parse_belief
 from forecastlog.errors import ForecastlogError, quoted
@@ -8,9 +9,9 @@ from forecastlog.journal import facts
 from forecastlog.journal.file import JournalFile
 from forecastlog.journal.imported import Imported, run_import
 from forecastlog.journal.matching import Matcher
+from forecastlog.journal.row_times import check_times, resolved_after
 from forecastlog.journal.rules import check_row, clean_tags
 from forecastlog.records import LeftOut, Prediction, PredictionRow
-from forecastlog.store.cells import time_cell
 from forecastlog.store.draft import Draft
 
 
@@ -29,9 +30,11 @@ def add_predictions(
     `invalid` holds the rows that the reader could not read, so that one refusal lists them all.
     """
     extra, left_out, valid = clean_tags(tags), list(invalid), []
+    now = datetime.now(UTC)
     for row in rows:
         try:
-            valid.append(_with_times_checked(check_row(row)))
+            check_times(row, now)
+            valid.append(check_row(row))
         except ForecastlogError as error:
             left_out.append(LeftOut(row.line, str(error)))
 
@@ -40,15 +43,6 @@ def add_predictions(
         return importer.take(valid)
 
     return run_import(journal, "import", source, fill, dry_run=dry_run, skip_invalid=skip_invalid)
-
-
-def _with_times_checked(row: PredictionRow) -> PredictionRow:
-    # Only a year at the calendar's edge can fail, and converting every time twice is slow.
-    made = [update.made for update in row.updates] if row.updates else ()
-    for moment in (row.created, row.resolved, *made):
-        if moment and not 1970 < moment.year < 3000:
-            time_cell(moment)
-    return row
 
 
 class _Importer:
@@ -62,25 +56,27 @@ class _Importer:
 
     def take(self, rows: Sequence[PredictionRow]) -> Imported:
         # The rows already held go first, since one that they resolve frees its name.
-        new = []
-        for row, uuid in zip(rows, self.matcher.identify(rows), strict=True):
-            if uuid in self.matcher.held:
-                self._extend(self.matcher.held[uuid], row)
-            elif uuid in self.matcher.deleted:
-                self.report.conflicts.append(
-                    f"line {row.line}: prediction {self.matcher.numbers[uuid]} was deleted here, "
-                    "and stays deleted"
-                )
-            else:
-                new.append((row, uuid))
-        for row, uuid in new:
+        pairs = list(zip(rows, self.matcher.identify(rows), strict=True))
+        held = self.matcher.held
+        if held:
+            pairs.sort(key=lambda pair: pair[1] not in held and pair[1] not in self.matcher.deleted)
+        for row, uuid in pairs:
             try:
-                self._add(row, uuid)
+                if uuid in held:
+                    self._extend(held[uuid], row)
+                elif uuid in self.matcher.deleted:
+                    self.report.conflicts.append(
+                        f"line {row.line}: prediction {self.matcher.numbers[uuid]} was deleted "
+                        "here, and stays deleted"
+                    )
+                else:
+                    self._add(row, uuid)
             except ForecastlogError as error:
                 self.report.left_out.append(LeftOut(row.line, str(error)))
         return self.report
 
     def _add(self, row: PredictionRow, uuid: str) -> None:
+        resolved = resolved_after(row.resolved, row.created)
         if self.tags:
             row = row._replace(tags=clean_tags((*row.tags, *self.tags)))
         # An export may truly hold two open predictions of one name, as a merge can leave them.
@@ -95,10 +91,10 @@ class _Importer:
             facts.add_update(self.draft, number, update)
             self.report.added["updates"] += 1
         if row.status != "open":
-            self._resolve(number, row)
+            self._resolve(number, row, resolved)
 
-    def _resolve(self, number: int, row: PredictionRow) -> None:
-        facts.add_resolution(self.draft, number, row.status, row.outcome, row.resolved)
+    def _resolve(self, number: int, row: PredictionRow, resolved: datetime | None) -> None:
+        facts.add_resolution(self.draft, number, row.status, row.outcome, resolved)
         self.report.added["outcomes"] += 1
 
     def _extend(self, held: Prediction, row: PredictionRow) -> None:
@@ -106,13 +102,16 @@ class _Importer:
         if conflict:
             self.report.conflicts.append(f"line {row.line}: {conflict}; the row was not applied")
             return
+        resolves = held.status == "open" and row.status != "open"
+        latest = self.matcher.last_updated.get(held.id)
+        resolved = resolved_after(row.resolved, held.created, latest) if resolves else None
         before = self.report.added.total()
         for update in row.updates:
             if not self.matcher.has_update(held.id, update):
                 facts.add_update(self.draft, held.id, update)
                 self.report.added["updates"] += 1
-        if held.status == "open" and row.status != "open":
-            self._resolve(held.id, row)
+        if resolves:
+            self._resolve(held.id, row, resolved)
             if self.open_names.get(held.name) == held.id:
                 del self.open_names[held.name]
         for field in ("due", "note", "unit"):
@@ -129,7 +128,7 @@ class _Importer:
         if row.status == "open" or (row.status, row.outcome) == (held.status, held.outcome):
             return None
         if held.status == "open":
-            return f"{here} was reopened" if held.id in self.matcher.reopened else None
+            return f"{here} was reopened" if (held.id, "open") in self.matcher.statuses else None
         belief = parse_belief(held.belief)
         theirs, ours = (
             "void" if outcome is None else belief.format_outcome(outcome)

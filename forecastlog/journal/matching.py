@@ -7,12 +7,13 @@ from functools import cached_property
 from itertools import count
 
 from forecastlog.beliefs import Choice, parse_belief
+from forecastlog.beliefs.glance import measure_in
+from forecastlog.errors import ForecastlogError
 from forecastlog.records import Prediction, PredictionRow, Update
-from forecastlog.store import predictions
+from forecastlog.store import predictions, standing
 from forecastlog.store.cells import time_cell
 from forecastlog.store.database import Database
 from forecastlog.store.ids import derived_id
-from forecastlog.store.views import STANDS
 
 Key = tuple[str, str | None, date | None, tuple[str, ...]]
 
@@ -23,30 +24,24 @@ class Matcher:
     def __init__(self, db: Database) -> None:
         self._db = db
         self.held = {each.uuid: each for each in predictions.matching(db)}
-        self.numbers: dict[str, int] = dict(db.rows("SELECT uuid, number FROM prediction_key"))
-        self.edited = set(db.rows(f"SELECT number, field FROM prediction_edit WHERE {STANDS}"))
+        self.numbers = standing.numbers(db)
+        self.edited = standing.edited_fields(db)
         self.deleted = {
             uuid for uuid, number in self.numbers.items() if (number, "deleted") in self.edited
         }
-        self.reopened = {
-            number
-            for (number,) in db.rows(
-                f"SELECT number FROM prediction_resolution WHERE status = 'open' AND {STANDS}"
-            )
-        }
-        self._updates = set(db.rows(f"SELECT number, made FROM prediction_update WHERE {STANDS}"))
+        self._updates = standing.update_times(db)
 
     @cached_property
     def beliefs(self) -> set[tuple[int, str]]:
-        """Every belief that each prediction has had."""
-        return set(
-            self._db.rows(
-                f"""SELECT number, belief FROM prediction_entry WHERE {STANDS}
-                UNION SELECT number, belief FROM prediction_update WHERE {STANDS}
-                UNION SELECT number, value FROM prediction_edit WHERE field = 'belief' AND {STANDS}
-                """
-            )
-        )
+        return standing.beliefs(self._db)
+
+    @cached_property
+    def statuses(self) -> set[tuple[int, str]]:
+        return standing.statuses(self._db)
+
+    @cached_property
+    def last_updated(self) -> dict[int, datetime]:
+        return {number: datetime.fromisoformat(made) for number, made in sorted(self._updates)}
 
     def has_update(self, number: int, update: Update) -> bool:
         return (number, time_cell(update.made)) in self._updates
@@ -60,32 +55,46 @@ class Matcher:
             # A line copied in a spreadsheet carries its original's id, but is a new prediction.
             if row.uuid and row.uuid not in exported:
                 exported.add(row.uuid)
-                ids.append(row.uuid)
+                ids.append(self._generation(row, row.uuid))
             else:
                 key = _key(row, row.created)
                 places[key] = place = places.get(key, 0) + 1
-                ids.append(self._derived(row, key, place))
+                ids.append(self._generation(row, _derived(row, key, place)))
         return self._with_lookalikes(rows, ids) if self.held else ids
 
-    def _derived(self, row: PredictionRow, key: Key, place: int) -> str:
-        # With the shape in the id, one id can never collect outcomes of two kinds.
-        belief = parse_belief(row.belief) if row.kind == "choice" else None
-        shape = sorted(belief.labels) if isinstance(belief, Choice) else row.kind
-        question, name, day, tags = key
-        uuid = ""
-        for generation in count():
-            uuid = derived_id(question, name or "", day, ",".join(tags), place, shape, generation)
-            if uuid not in self.numbers or uuid in self.held or uuid in self.deleted:
+    def _generation(self, row: PredictionRow, first: str) -> str:
+        """`first`, or a successor of it if an undone import has left it unfit for the row."""
+        if first not in self.numbers:
+            return first
+        uuid, undone = first, []
+        for generation in count(1):
+            if uuid in self.held or uuid in self.deleted:
+                return uuid
+            if uuid not in self.numbers:
                 break
-            # Its import was undone. The id is free unless later changes still speak of it.
-            if self.numbers[uuid] not in self._spoken_of:
-                break
-        return uuid
+            undone.append(uuid)
+            uuid = derived_id(first, generation)
+        return next((each for each in undone if self._is_free(self.numbers[each], row)), uuid)
+
+    def _is_free(self, number: int, row: PredictionRow) -> bool:
+        """An undone entry can be redone, so all the entries of one number must be comparable."""
+        if number in self._spoken_of:
+            return False
+        entered = self._entered.get(number, row.belief)
+        try:
+            if entered != row.belief:
+                parse_belief(entered).check_comparable(parse_belief(row.belief))
+        except ForecastlogError:
+            return False
+        return True
+
+    @cached_property
+    def _entered(self) -> dict[int, str]:
+        return standing.entered_beliefs(self._db)
 
     @cached_property
     def _spoken_of(self) -> set[int]:
-        rows = self._db.rows(f"SELECT number FROM prediction_resolution WHERE {STANDS}")
-        return {fact[0] for fact in (*rows, *self.edited, *self._updates)}
+        return {number for number, _ in (*self.statuses, *self.edited, *self._updates)}
 
     def _with_lookalikes(self, rows: Sequence[PredictionRow], ids: list[str]) -> list[str]:
         """A row that no id finds may still be a prediction that was typed in, or edited."""
@@ -99,6 +108,15 @@ class Matcher:
                 lookalikes = unclaimed.get(_key(row, row.created))
                 ids[place] = lookalikes.popleft() if lookalikes else uuid
         return ids
+
+
+def _derived(row: PredictionRow, key: Key, place: int) -> str:
+    # With the shape in the id, two journals never give one id to beliefs about different things.
+    shape: object = measure_in(row.belief) if row.kind == "numeric" else row.kind
+    if row.kind == "choice" and isinstance(belief := parse_belief(row.belief), Choice):
+        shape = sorted(belief.labels)
+    question, name, day, tags = key
+    return derived_id(question, name or "", day, ",".join(tags), place, shape)
 
 
 def _key(row: PredictionRow | Prediction, created: datetime | None) -> Key:

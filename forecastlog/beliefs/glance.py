@@ -1,0 +1,19 @@
+"""What a stored belief measures, for those who have too many beliefs to parse them all."""
+
+import re
+
+from forecastlog.beliefs.grammar import parse_belief
+from forecastlog.beliefs.measures import Measure
+from forecastlog.beliefs.numeric import NumericBelief
+
+# What every belief about a percentage, a duration or a date holds.
+_SIGNS = re.compile(r"\d(?:[%smhdwy]|-\d)")
+
+
+def measure_in(stored: str) -> Measure:
+    """
+    >>> [measure_in(text) for text in ("20 to 45 @80%", "54% ± 3%", "3h x2", "2027-03-15 ± 5d")]
+    ['number', 'percent', 'duration', 'date']
+    """
+    belief = parse_belief(stored) if _SIGNS.search(stored.partition(" @")[0]) else None
+    return belief.measure if isinstance(belief, NumericBelief) else "number"

@@ -1,0 +1,51 @@
+"""The times of an imported prediction, held to the rules of `predict --at` and `resolve --at`."""
+
+from datetime import date, datetime
+
+from forecastlog.errors import ForecastlogError
+from forecastlog.journal.given import moment_after
+from forecastlog.records import PredictionRow
+from forecastlog.store.cells import time_cell
+
+_EPOCH = date(1970, 1, 1).toordinal()
+
+
+def check_times(row: PredictionRow, now: datetime) -> None:
+    if row.created:
+        _check_past(row.created, now, "created")
+    if row.resolved:
+        _check_past(row.resolved, now, "resolved")
+    for update in row.updates:
+        _check_past(update.made, now, "updated")
+
+
+def resolved_after(
+    resolved: datetime | None, created: datetime | None, latest: datetime | None = None
+) -> datetime | None:
+    """When a prediction was resolved that was `created` then and last forecast then."""
+    last = latest or created
+    # Converting every time is slow, and no two zones are three calendar days apart.
+    if resolved is None or last is None or resolved.toordinal() - last.toordinal() >= 3:
+        return resolved
+    made = created and created.astimezone()
+    try:
+        # A time with a zone is an instant, even at midnight, and must not move to a later update.
+        return moment_after(resolved, made, None if resolved.tzinfo else latest)
+    except ForecastlogError:
+        raise ForecastlogError(
+            f"It is resolved on {_shown(resolved)}, before it was made on {_shown(made or last)}. "
+            "Mend the date, or leave the column out with --column resolved="
+        ) from None
+
+
+def _check_past(moment: datetime, now: datetime, field: str) -> None:
+    if _EPOCH < moment.toordinal() < now.toordinal() - 1 or time_cell(moment) <= time_cell(now):
+        return
+    raise ForecastlogError(
+        f"It is {field} on {_shown(moment)}, which is in the future. "
+        "If that is when it is due, add --column due=HEADER."
+    )
+
+
+def _shown(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}".removesuffix(" 00:00")
