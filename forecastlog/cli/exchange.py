@@ -47,6 +47,12 @@ def import_(
     probabilities: Annotated[
         Literal["fraction", "percent"] | None, typer.Option(help="Whether 0.7 is 70% or 0.7%.")
     ] = None,
+    level: Annotated[
+        str | None, typer.Option(metavar="P", help="The level of intervals that state none.")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The text's encoding, such as cp1250.")
+    ] = None,
     tag: Annotated[
         list[str] | None, typer.Option("--tag", metavar="TAG", help="Tag each new prediction.")
     ] = None,
@@ -81,6 +87,8 @@ def import_(
             decimal=decimal,
             dates=dates,
             probabilities=probabilities,
+            level=level,
+            encoding=encoding,
             tags=tag or (),
             user=user,
             append=append,

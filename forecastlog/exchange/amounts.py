@@ -18,6 +18,8 @@ _PLAIN = re.compile(r"-?\d{1,15}(?:\.(?:\d{1,2}|\d{4,30}))?", re.ASCII)
 _PLAIN_LINES = re.compile(r"(?:-?\d{1,15}(?:\.\d{1,30})?\n)++", re.ASCII)
 _PROOF_OF_POINT = re.compile(r"\.(?!\d{3}\n)")
 _CURRENCY = re.compile(r"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪₿]|^(?:USD|EUR|GBP|CHF)|(?:USD|EUR|GBP|CHF)$")
+# Where these signs come first, a comma groups thousands. With R$ it does not.
+_COMMA_GROUPS = re.compile(r"(?<!R)[$£] ?(?:-?\d+,|[)\]])")
 _PARTS = re.compile(
     r"([+-]?) ?([\d.,](?:[\d.,' _]*[\d.,])?)([eE][+-]?\d+)? ?([A-Za-z]{1,7}|%|)", re.ASCII
 )
@@ -36,13 +38,14 @@ def amounts(table: Table, field: str, cells: Column | None = None) -> list[Amoun
     if _all_plain(cells) and table.hints.decimal != "comma":
         return [None if cell is None else float(cell) for cell in cells]
     shown = _marks(cells)
-    mark = settle(cells, shown, told=table.hints.decimal)
-    if mark is None and None in shown.values():
-        doubtful = [str(cell) for cell in cells if cell in shown and shown[cell] is None]
-        if any(shown.values()) or any("," in cell for cell in doubtful) or not _uses_point(table):
-            readings = " or ".join(cell_text(amount(doubtful[0], each)) for each in _DIGITS)
-            options = "--decimal point or --decimal comma"
-            raise ambiguous(table, field, cells, doubtful[0], readings, options)
+    doubtful = _doubtful(cells, shown)
+    commas = [cell for cell in doubtful if "," in cell]
+    priced = commas and any(map(_COMMA_GROUPS.search, [table.header(field), *commas]))
+    mark = settle(cells, shown, told=table.hints.decimal, usual="point" if priced else None)
+    if mark is None and doubtful and (any(shown.values()) or commas or not _uses_point(table)):
+        readings = " or ".join(cell_text(amount(doubtful[0], each)) for each in _DIGITS)
+        options = "--decimal point or --decimal comma"
+        raise ambiguous(table, field, cells, doubtful[0], readings, options)
     return table.read(field, lambda cell: amount(cell, mark or "point"), cells)
 
 
@@ -120,6 +123,12 @@ def _marks(cells: Column) -> dict[Cell | None, DecimalMark | None]:
             if marks:
                 shown[cell] = marks[0] if len(marks) == 1 else None
     return shown
+
+
+def _doubtful(cells: Column, shown: dict[Cell | None, DecimalMark | None]) -> list[str]:
+    if None not in shown.values():
+        return []
+    return [str(cell) for cell in cells if cell in shown and shown[cell] is None]
 
 
 def _uses_point(table: Table) -> bool:

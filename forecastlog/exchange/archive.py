@@ -1,7 +1,7 @@
 """ZIP files, which an xlsx workbook and a Metaculus download both are."""
 
 import io
-from pathlib import PurePosixPath
+from collections.abc import Mapping
 
 from forecastlog import limits
 from forecastlog.errors import ForecastlogError
@@ -11,8 +11,8 @@ def is_archive(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def unpack(data: bytes) -> list[tuple[str, bytes]]:
-    """Each member's name, without its folders, and its content. Nothing is written to disk."""
+def unpack(data: bytes) -> dict[str, bytes]:
+    """Each member's path and its content. Nothing is written to disk."""
     import zipfile
 
     try:
@@ -20,12 +20,11 @@ def unpack(data: bytes) -> list[tuple[str, bytes]]:
             members = archive.infolist()
             size = sum(member.file_size for member in members)
             limits.check_limit(size, limits.UNPACKED_BYTES, "bytes once unpacked")
-            found = []
+            found = {}
             for member in members:
                 # Asking for no more than the stated size holds a member to what it claims.
                 with archive.open(member) as file:
-                    content = file.read(member.file_size + 1)
-                found.append((PurePosixPath(member.filename).name, content))
+                    found[member.filename] = file.read(member.file_size + 1)
             return found
     except ForecastlogError:
         raise
@@ -33,3 +32,13 @@ def unpack(data: bytes) -> list[tuple[str, bytes]]:
         raise ForecastlogError(
             "The file is a damaged or locked ZIP or xlsx. Save or download it again."
         ) from error
+
+
+def pack(members: Mapping[str, bytes]) -> bytes:
+    import zipfile
+
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for path, content in members.items():
+            archive.writestr(path, content)
+    return file.getvalue()

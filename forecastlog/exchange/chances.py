@@ -1,5 +1,7 @@
 """Columns of probabilities, written as 70%, 0.7 or 70."""
 
+import re
+
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.exchange.amounts import amount
 from forecastlog.exchange.cells import Cell, cell_text
@@ -7,6 +9,8 @@ from forecastlog.exchange.reading import Scale
 from forecastlog.exchange.settling import ambiguous
 from forecastlog.exchange.table import Column, Table
 from forecastlog.text.numbers import parse_hundredths
+
+_IN_PERCENT = re.compile(r"%|per ?cent|pct|0 ?(?:[-–]|to) ?100", re.IGNORECASE)
 
 
 def chances(table: Table, field: str, cells: Column | None = None) -> list[float | None]:
@@ -49,16 +53,16 @@ def _scale(
     small = any(0 < value < 1 for value in bare)
     # Among fractions, a value just above 1 is a slip rather than a sign of percentages.
     large = any(2 <= value <= 100 for value in bare)
-    headed = field in table.fields and "%" in table.header(field)
-    if large and (headed or not small):
+    headed = field in table.fields and _IN_PERCENT.search(table.header(field))
+    if (large and headed) or ((large or headed) and not small):
         return "percent"
-    if not large and not (headed and small):
+    if not (large or headed):
         return "fraction"
     row, value = next((r, w[0]) for r, w in enumerate(written) if w and 0 < w[0] < 1 and not w[1])
     beside = (
         f"the column also has {max(v for v in bare if v <= 100):g}"
         if large
-        else "the header has a %"
+        else "the header says percent"
     )
     raise ambiguous(
         table,

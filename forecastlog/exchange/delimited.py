@@ -6,23 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from forecastlog.errors import ForecastlogError
 from forecastlog.exchange.sheet import HEAD_ROWS, Rows, Sheet
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _HEAD_CHARACTERS = 100_000
-
-
-def decode(data: bytes) -> str:
-    import chardet
-
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    try:
-        return data.decode(found["encoding"] or "utf-8")
-    except UnicodeError:
-        raise ForecastlogError(
-            "The file is not text in UTF-8, UTF-16 or cp1252. Save it as CSV or xlsx."
-        ) from None
 
 
 def sheets(text: str) -> list[Sheet]:

@@ -1,8 +1,9 @@
 """A file's bytes in, its rows out. The format is told by the content, never by the name."""
 
 import re
+from dataclasses import replace
+from pathlib import PurePosixPath
 
-from forecastlog import limits
 from forecastlog.errors import ForecastlogError, UsageError
 from forecastlog.exchange import (
     archive,
@@ -13,10 +14,14 @@ from forecastlog.exchange import (
     predictionbook,
     stream_table,
 )
-from forecastlog.exchange.reading import NO_HINTS, Hints, Reading
+from forecastlog.exchange.decoding import decode
+from forecastlog.exchange.reading import Hints, Reading, Row
 from forecastlog.exchange.sheet import Sheet
 from forecastlog.exchange.stream_table import Shape
 from forecastlog.records import PredictionRow, RoundRow
+
+# The sheets of a table, the files of a Metaculus ZIP, or the text of a JSON document.
+Content = list[Sheet] | dict[str, bytes] | str
 
 _NOT_TABLES = {
     b"SQLite format 3\x00": "This is a database. To merge a journal, import its `fl export`.",
@@ -26,9 +31,23 @@ _NOT_TABLES = {
 }
 
 
-def read_predictions(data: bytes, hints: Hints = NO_HINTS) -> Reading[PredictionRow]:
+def read_predictions(data: bytes, hints: Hints) -> Reading[PredictionRow]:
     """The predictions in a table, or in a download from Fatebook, PredictionBook or Metaculus."""
-    match _opened(data):
+    content, remarks = _opened(data, hints)
+    return _remarked(_predictions(content, hints), remarks)
+
+
+def read_rounds(data: bytes, hints: Hints, shape: Shape | None) -> tuple[Shape, Reading[RoundRow]]:
+    """The rounds in a table, for a stream of that `shape` or else of the one that they show."""
+    sheets, remarks = _opened(data, hints)
+    if not isinstance(sheets, list) or fatebook.recognises(sheets):
+        raise UsageError("--stream is for a table of outcomes. Import this file without it.")
+    shape, reading = stream_table.read(sheets, hints, shape)
+    return shape, _remarked(reading, remarks)
+
+
+def _predictions(content: Content, hints: Hints) -> Reading[PredictionRow]:
+    match content:
         case dict(files):
             return metaculus.read(files, hints)
         case str(text):
@@ -43,27 +62,19 @@ def read_predictions(data: bytes, hints: Hints = NO_HINTS) -> Reading[Prediction
             return prediction_table.read(sheets, hints)
 
 
-def read_rounds(
-    data: bytes, hints: Hints = NO_HINTS, shape: Shape | None = None
-) -> tuple[Shape, Reading[RoundRow]]:
-    """The rounds in a table, for a stream of that `shape` or else of the one that they show."""
-    sheets = _opened(data)
-    if not isinstance(sheets, list) or fatebook.recognises(sheets):
-        raise UsageError("--stream is for a table of outcomes. Import this file without it.")
-    return stream_table.read(sheets, hints, shape)
+def _remarked(reading: Reading[Row], remarks: list[str]) -> Reading[Row]:
+    return replace(reading, remarks=[*remarks, *reading.remarks])
 
 
-def _opened(data: bytes) -> list[Sheet] | dict[str, bytes] | str:
-    """The sheets of a table, the files of a Metaculus ZIP, or the text of a JSON document."""
-    limits.check_limit(len(data), limits.FILE_BYTES, "bytes in the file")
+def _opened(data: bytes, hints: Hints) -> tuple[Content, list[str]]:
     for signature, refusal in _NOT_TABLES.items():
         if data.startswith(signature):
             raise ForecastlogError(refusal)
     if archive.is_archive(data):
         members = archive.unpack(data)
-        files = dict(members)
+        files = {PurePosixPath(path).name: content for path, content in members.items()}
         if metaculus.QUESTIONS in files:
-            return files
+            return files, []
         if "workbook.xml" not in files:
             raise ForecastlogError(
                 "This ZIP is neither an xlsx workbook nor a Metaculus download. "
@@ -71,8 +82,9 @@ def _opened(data: bytes) -> list[Sheet] | dict[str, bytes] | str:
             )
         from forecastlog.exchange import workbook
 
-        return workbook.sheets(data, (content for _, content in members))
-    text = delimited.decode(data)
+        return workbook.sheets(members), []
+    text, remarks = decode(data, hints.encoding)
     if not re.search(r"\S", text):
         raise ForecastlogError("The file is empty.")
-    return text if re.match(r"\s*(?:\{|\[\s*[{\]])", text) else delimited.sheets(text)
+    is_json = re.match(r"\s*(?:\{|\[\s*[{\]])", text)
+    return text if is_json else delimited.sheets(text), remarks

@@ -19,15 +19,24 @@ _BELIEF: Vocabulary = {
     "low": ("lower", "lo", "lower bound"),
     "high": ("upper", "hi", "upper bound"),
     "level": ("confidence level", "coverage"),
-    "probability": ("prob", "p", "chance", "credence", "confidence", "likelihood"),
+    "probability": (
+        *("prob", "p", "chance", "credence", "confidence", "likelihood", "certainty"),
+        *("how sure", "how likely", "how confident"),
+    ),
     "belief": ("forecast", "stated", "distribution", "prediction"),
-    "outcome": ("result", "resolution", "actual", "observed", "happened", "answer", "truth"),
+    "outcome": (
+        *("result", "resolution", "actual", "observed", "happened", "answer", "truth"),
+        *("came true", "did it happen", "what happened"),
+    ),
 }
 PREDICTIONS: Vocabulary = {
-    "question": ("title", "question title", "statement", "claim", "prediction", "description"),
+    "question": (
+        *("title", "question title", "statement", "claim", "what i predicted", "my prediction"),
+        *("prediction", "description"),
+    ),
     **_BELIEF,
     "created": ("created at", "created on", "date created", "made", "date made", "date"),
-    "due": ("deadline", "due date", "resolve by", "due by"),
+    "due": ("deadline", "due date", "resolve by", "due by", "check on", "check by"),
     "resolved": ("resolved at", "resolved on", "date resolved", "resolution date"),
     "tags": ("tag", "category", "categories", "topic"),
     "name": (),
@@ -108,6 +117,10 @@ def mapping(columns: Mapping[str, str], vocabulary: Vocabulary) -> dict[str, str
 def quantile_level(field: str) -> float | None:
     """The percentage that a field such as 'p5' stands for."""
     return float(field[1:]) if re.fullmatch(r"p[\d.]+", field) else None
+
+
+def states_belief(field: str) -> bool:
+    return holds_numbers(field) and field not in ("outcome", "level") and field[:2] != "x_"
 
 
 def holds_numbers(field: str) -> bool:

@@ -8,6 +8,7 @@ from uuid import NAMESPACE_URL, uuid5
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.exchange.moments import moment
 from forecastlog.records import LeftOut, PredictionRow, Update
+from forecastlog.text.numbers import counted
 
 
 def choose_user(names: Iterable[str], wanted: str | None) -> str:
@@ -75,7 +76,3 @@ def paragraphs(*texts: str | None) -> str | None:
 
 def others_remark(count: int) -> list[str]:
     return [f"Not taken: {counted(count, 'forecast')} by others."] if count else []
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from shlex import quote
 from typing import NamedTuple
 
 from forecastlog.errors import ForecastlogError, quoted
@@ -11,6 +12,7 @@ from forecastlog.exchange.reading import Hints
 from forecastlog.exchange.sheet import Sheet
 from forecastlog.exchange.table import Table
 
+BELIEF_COLUMNS = "A belief is in: belief; probability; mu and sigma; low and high; p5, p50 and p95"
 _MOST_COLUMNS = 16_384  # as in Excel
 
 
@@ -49,10 +51,11 @@ def find_table(
     )
     _check(best, required, columns, vocabulary)
     table = Table(best.sheet, best.line, best.fields, hints)
-    others = {c.sheet.name: c for c in candidates if c.fields.keys() >= set(required)}
+    usable = {c.sheet.name for c in candidates if c.fields.keys() >= set(required)}
     table.remarks += [
-        f"Sheet {quoted(name)} was not read. --sheet takes it."
-        for name in others
+        f"Sheet {quoted(name)} was not read. "
+        + ("--sheet takes it." if name in usable else f"It has no '{required[0]}' column.")
+        for name in dict.fromkeys(c.sheet.name for c in candidates)
         if name and name != best.sheet.name
     ]
     return table
@@ -79,14 +82,12 @@ def _check(
             raise ForecastlogError(
                 f"The table has no column {quoted(header)} to read as {field}.", present
             )
-    for field in required:
-        if field not in found.fields:
-            other = ", or add --stream NAME for a run of outcomes"
-            raise ForecastlogError(
-                f"The table has no '{field}' column. Name one with --column {field}=HEADER"
-                f"{other if vocabulary is headers.PREDICTIONS else ''}.",
-                present,
-            )
+    missing = [field for field in required if field not in found.fields]
+    of_predictions = vocabulary is headers.PREDICTIONS
+    if of_predictions and not any(map(headers.states_belief, found.fields)):
+        missing.append("probability")
+    if missing:
+        raise _lacking(found, missing, of_predictions)
     names = [name.strip().casefold() for name in found.names]
     counts = Counter(names)
     for place in found.fields.values():
@@ -94,6 +95,35 @@ def _check(
             raise ForecastlogError(
                 f"Two columns are headed {quoted(found.names[place].strip())}. Rename one."
             )
+
+
+def _lacking(found: _Candidate, missing: Sequence[str], of_predictions: bool) -> ForecastlogError:
+    """One refusal for all that is missing, so that one more run is enough."""
+    spare = [name for place, name in enumerate(found.names) if place not in found.fields.values()]
+    details = [f"Columns not recognised: {_listed(spare)}"] if _listed(spare) else []
+    if "probability" in missing:
+        details.append(BELIEF_COLUMNS)
+    if of_predictions and "outcome" not in found.fields:
+        details += outcome_hint(spare)
+    other = ", or --stream NAME for a run of outcomes"
+    return ForecastlogError(
+        f"The table has no {' and no '.join(map(quoted, missing))} column. "
+        f"Add {' '.join(f'--column {field}=HEADER' for field in missing)}"
+        f"{other if of_predictions and 'question' in missing else ''}.",
+        details,
+    )
+
+
+def outcome_hint(spare: Sequence[str]) -> list[str]:
+    """What to say of a table that has no column of outcomes, but has these `spare` ones."""
+    for header in spare:
+        if headers.plain(header) in ("right", "correct", "was i right", "right/wrong"):
+            return [
+                f"No outcomes were read, as {quoted(header.strip())} could mean you or the event. "
+                f"If it tells what happened, add --column outcome={quote(header.strip())}"
+            ]
+    hint = "No outcomes were read. If a column holds them, add --column outcome=HEADER."
+    return [hint] if _listed(spare) else []
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -5,14 +5,16 @@ from collections.abc import Mapping, Sequence
 
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.exchange import delimited, histories
+from forecastlog.exchange.decoding import decode
 from forecastlog.exchange.headers import Vocabulary
-from forecastlog.exchange.histories import counted, foreign_id, paragraphs, utc_time
+from forecastlog.exchange.histories import foreign_id, paragraphs, utc_time
 from forecastlog.exchange.locating import find_table, has_header
 from forecastlog.exchange.metaculus_forecasts import PERCENTILES, Record, listed, with_forecasts
-from forecastlog.exchange.reading import NO_HINTS, Hints, Reading
+from forecastlog.exchange.reading import Hints, Reading
 from forecastlog.exchange.sheet import Sheet
 from forecastlog.exchange.table import Table
 from forecastlog.records import LeftOut, PredictionRow
+from forecastlog.text.numbers import counted
 
 QUESTIONS, FORECASTS, COMMENTS = "question_data.csv", "forecast_data.csv", "comment_data.csv"
 
@@ -94,8 +96,8 @@ def _table(
     files: Mapping[str, bytes], name: str, columns: Vocabulary, required: Sequence[str]
 ) -> Table:
     try:
-        sheets = delimited.sheets(delimited.decode(files.get(name, b"")))
-        return find_table(sheets, columns, required, NO_HINTS)
+        text, _ = decode(files.get(name, b""), "UTF-8")
+        return find_table(delimited.sheets(text), columns, required, Hints())
     except ForecastlogError as error:
         needed = ", ".join(quoted(columns[field][0].title()) for field in required)
         raise ForecastlogError(

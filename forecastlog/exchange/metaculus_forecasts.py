@@ -8,10 +8,10 @@ from warnings import catch_warnings
 
 from forecastlog.beliefs import Belief, Binary, Choice, parse_belief
 from forecastlog.errors import ForecastlogError, quoted
-from forecastlog.exchange.histories import counted, paragraphs, utc_time, with_history
+from forecastlog.exchange.histories import paragraphs, utc_time, with_history
 from forecastlog.exchange.outcomes import OPEN, VOID, Verdict
 from forecastlog.records import LeftOut, PredictionRow, Update
-from forecastlog.text.numbers import parse_number, parse_probability
+from forecastlog.text.numbers import counted, parse_number, parse_probability
 
 # A row of one of the files, by field. An absent column reads as empty.
 Record = Mapping[str, str]

@@ -4,19 +4,16 @@ import re
 import unicodedata
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.exchange.cells import Cell, cell_text
 from forecastlog.exchange.reading import DateOrder
 from forecastlog.exchange.settling import ambiguous, settle
 from forecastlog.exchange.table import Column, Table
+from forecastlog.text.dates import parse_date
+from forecastlog.text.durations import DAY
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH = {
-    name[:length]: number
-    for number, name in enumerate(_MONTHS.split(), 1)
-    for length in (3, 4, len(name))
-}
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _CLOCK = re.compile(
     r"(?:,? (?:at )?|t)(\d\d?):(\d\d?)(?::(\d\d?)([.,]\d+)?)? ?(?:([ap])\.?m\.?)?"
@@ -47,7 +44,7 @@ def moments(table: Table, field: str, cells: Column | None = None) -> list[datet
         if isinstance(cell, str) and (found := _YEAR_LAST.match(_tidy(cell))):
             first, second = int(found[1]), int(found[3])
             dotted &= found[2] == "."
-            if first != second and min(first, second) <= 12:
+            if first != second and 1 <= min(first, second) <= 12:
                 shown[cell] = "dmy" if first > 12 else "mdy" if second > 12 else None
     # Wherever dates are written with dots, the day comes first.
     order = settle(cells, shown, told=table.hints.dates, usual="dmy" if dotted else None)
@@ -80,7 +77,7 @@ def moment(cell: Cell, order: DateOrder) -> datetime:
         return _iso(cell)
     try:
         return _spelled(_tidy(text), order)
-    except (ValueError, KeyError):
+    except (ValueError, ForecastlogError):
         example = "13/01/2027" if order == "dmy" else "01/13/2027"
         form = f"{example}, like the rest" if _YEAR_LAST.match(text) else "2027-01-13"
         raise ForecastlogError(f"{quoted(text)} is not a date. Write one as {form}.") from None
@@ -103,8 +100,8 @@ def _iso(cell: Cell) -> datetime:
 
 def _both(cell: str) -> str:
     first, _, second, _ = next(_YEAR_LAST.finditer(_tidy(cell))).groups()
-    names = ["?", *_MONTHS.title().split()]
-    return f"{int(first)} {names[int(second)]} or {int(second)} {names[int(first)]}"
+    pairs = (int(first), int(second)), (int(second), int(first))
+    return " or ".join(f"{day} {date(2000, month, 1):%B}" for day, month in pairs)
 
 
 def _tidy(text: str) -> str:
@@ -113,7 +110,7 @@ def _tidy(text: str) -> str:
 
 def _spelled(text: str, order: DateOrder) -> datetime:
     if _SERIAL.fullmatch(text):
-        seconds = round(float(text.replace(",", ".")) * 86_400)
+        seconds = round(float(text.replace(",", ".")) * DAY)
         return datetime(1899, 12, 30) + timedelta(seconds=seconds)
     if _UNIX.fullmatch(text):
         return datetime.fromtimestamp(float(text), UTC)
@@ -130,8 +127,13 @@ def _day(text: str, order: DateOrder) -> date:
         return date(_year(found[4]), int(month), int(day))
     for pattern in _NAMED:
         if found := pattern.fullmatch(text):
-            return date(_year(found["year"]), _MONTH[found["month"]], int(found["day"]))
+            return date(_year(found["year"]), _month(found["month"]), int(found["day"]))
     raise ValueError(text)
+
+
+@lru_cache(maxsize=64)
+def _month(name: str) -> int:
+    return parse_date(f"1 {name} 2000", forward=True).month
 
 
 def _year(digits: str) -> int:

@@ -8,9 +8,10 @@ from functools import lru_cache
 from forecastlog.beliefs import Belief, Binary, Choice, find_label, parse_yes_no
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.exchange.amounts import Amount, amount, amounts, is_amount
+from forecastlog.exchange.asides import header_unit
 from forecastlog.exchange.cells import MISSING, Cell, cell_text
 from forecastlog.exchange.moments import moments
-from forecastlog.exchange.table import Table
+from forecastlog.exchange.table import Table, Value
 from forecastlog.records import Outcome, Status
 
 Verdict = tuple[Status, Outcome | None]
@@ -49,7 +50,7 @@ def read_outcomes(table: Table, beliefs: Sequence[Belief | None]) -> list[Verdic
     measures = [getattr(belief, "measure", None) for belief in beliefs]
     numbers = amounts(table, "outcome", _measuring(cells, measures, dates=False))
     dates = moments(table, "outcome", _measuring(cells, measures, dates=True))
-    units = table.peek("unit")
+    units = units_of(table, beliefs, table.peek("unit"))
     labels = table.verbatim("outcome") if Choice in set(map(type, beliefs)) else []
     verdicts = []
     for row, (belief, cell) in enumerate(zip(beliefs, cells, strict=True)):
@@ -71,6 +72,17 @@ def read_outcomes(table: Table, beliefs: Sequence[Belief | None]) -> list[Verdic
             table.refuse(row, error, "outcome")
         verdicts.append(verdict)
     return verdicts
+
+
+def units_of(
+    table: Table, beliefs: Sequence[Belief | None], own: Sequence[Value | None]
+) -> Sequence[Value | str | None]:
+    """Each row's `own` unit, or else, for a plain number, the one that the headers give."""
+    plain = [getattr(belief, "measure", None) == "number" for belief in beliefs]
+    usual = header_unit(table) if any(plain) else None
+    if usual is None:
+        return own
+    return [unit or (usual if takes else None) for unit, takes in zip(own, plain, strict=True)]
 
 
 def _measuring(

@@ -7,9 +7,9 @@ from itertools import chain
 from forecastlog.errors import ForecastlogError
 from forecastlog.exchange import delimited, headers
 from forecastlog.exchange.cells import MISSING, guarded
-from forecastlog.exchange.locating import find_table
+from forecastlog.exchange.locating import BELIEF_COLUMNS, find_table, outcome_hint
 from forecastlog.exchange.moments import days, moments
-from forecastlog.exchange.outcomes import VOID, Verdict, read_outcomes, verdict_in
+from forecastlog.exchange.outcomes import VOID, Verdict, read_outcomes, units_of, verdict_in
 from forecastlog.exchange.reading import Hints, Reading
 from forecastlog.exchange.sheet import Sheet
 from forecastlog.exchange.stated import for_each, read_beliefs
@@ -26,10 +26,7 @@ def read(sheets: Sequence[Sheet], hints: Hints) -> Reading[PredictionRow]:
     if not any(beliefs) and not table.faults and table.lines:
         raise ForecastlogError(
             "The table has no beliefs. Name their column, as in --column probability=HEADER.",
-            [
-                "A belief is in: belief; probability; mu and sigma; low and high; p5, p50 and p95",
-                f"Columns not used: {', '.join(table.unused())}",
-            ],
+            [BELIEF_COLUMNS, f"Its columns: {', '.join(table.headers)}"],
         )
     ids = table.exported_ids()
     # Our own export comes back as it was typed. In other files, an accent or a space has one form.
@@ -39,7 +36,8 @@ def read(sheets: Sequence[Sheet], hints: Hints) -> Reading[PredictionRow]:
         beliefs,
         for_each(table, beliefs, str),
         ids,
-        *(tidy(table.texts(field)) for field in ("name", "unit", "tags", "note")),
+        units_of(table, beliefs, tidy(table.texts("unit"))),
+        *(tidy(table.texts(field)) for field in ("name", "tags", "note")),
         moments(table, "created"),
         days(table, "due"),
         _with_voids(table, read_outcomes(table, beliefs)),
@@ -48,7 +46,7 @@ def read(sheets: Sequence[Sheet], hints: Hints) -> Reading[PredictionRow]:
     )
     rows = []
     for row, cells in enumerate(columns):
-        question, belief, stated, uuid, name, unit, tags, note, created, due, verdict, resolved = (
+        question, belief, stated, uuid, unit, name, tags, note, created, due, verdict, resolved = (
             cells
         )
         if question in MISSING and belief is None and row not in table.faults:
@@ -80,6 +78,8 @@ def read(sheets: Sequence[Sheet], hints: Hints) -> Reading[PredictionRow]:
             )
     if "created" in table.fields and headers.plain(table.header("created")) == "date":
         table.remarks.append("The date is read as the day it was made, not the day it is due.")
+    if "outcome" not in table.fields and "outcome" not in hints.columns:
+        table.remarks += outcome_hint(table.unused())
     return table.reading("table", rows)
 
 

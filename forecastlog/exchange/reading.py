@@ -22,9 +22,8 @@ class Hints:
     decimal: DecimalMark | None = None
     dates: DateOrder | None = None
     probabilities: Scale | None = None
-
-
-NO_HINTS = Hints()
+    level: float | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)

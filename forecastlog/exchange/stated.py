@@ -17,13 +17,16 @@ from forecastlog.beliefs import (
     belief_from_parts,
     parse_belief,
 )
+from forecastlog.beliefs.interval import USUAL_LEVEL
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.exchange.amounts import Amount, amounts, is_amount
+from forecastlog.exchange.asides import header_level
 from forecastlog.exchange.cells import Cell, cell_text
 from forecastlog.exchange.chances import as_written, chances, from_percent
 from forecastlog.exchange.headers import quantile_level
 from forecastlog.exchange.outcomes import yes_no
 from forecastlog.exchange.table import Table, Value
+from forecastlog.text.numbers import format_probability
 
 Beliefs = list[Belief | None]
 # The field that stands for a form in messages, and each row's belief in that form.
@@ -69,7 +72,14 @@ def _written_out(table: Table) -> Iterator[Form]:
     stated = chances(table, "belief", [cell if cell in bare else None for cell in cells])
     texts = [None if cell is None or cell in bare else cell_text(cell) for cell in cells]
     yield "belief", table.read("belief", Binary, stated)
-    yield "belief", table.read("belief", parse_belief, texts)
+    yield "belief", table.read("belief", lambda text: _at_level(text, table.hints.level), texts)
+
+
+def _at_level(text: str, level: float | None) -> Belief:
+    belief = parse_belief(text)
+    if level is None or not isinstance(belief, Interval) or "@" in text:
+        return belief
+    return Interval(belief.low, belief.high, level, belief.log, belief.measure)
 
 
 def _are_chances(table: Table, bare: set[Cell]) -> bool:
@@ -114,19 +124,23 @@ def _around_a_guess(table: Table) -> Iterator[Form]:
 def _interval(table: Table) -> Iterator[Form]:
     if not {"low", "high"} <= table.fields.keys():
         return
+    given = header_level(table) or table.hints.level
 
     def build(low: Amount | None, high: Amount | None, level: float | None) -> Belief | None:
         if low is None and high is None:
             return None
         if low is None or high is None:
             raise ForecastlogError("An interval needs both its low and its high end.")
-        level = 0.9 if level is None else level
+        level = (given or USUAL_LEVEL) if level is None else level
         if isinstance(low, float) and isinstance(high, float):
             return Interval(low, high, level)
-        return parse_belief(f"{_text(low)} to {_text(high)} @{level * 100:.12g}%")
+        return parse_belief(f"{_text(low)} to {_text(high)} @{format_probability(level)}")
 
-    if "level" not in table.fields:
-        table.remarks.append("There is no 'level' column, so low to high is a 90% interval.")
+    if given is None and "level" not in table.fields:
+        table.remarks.append(
+            f"The table states no level, so low to high is a {format_probability(USUAL_LEVEL)} "
+            "interval. --level gives another."
+        )
     ends = amounts(table, "low"), amounts(table, "high")
     yield "low", _built(table, build, [*ends, chances(table, "level")])
 

@@ -27,23 +27,23 @@ class Table:
     def __init__(self, sheet: Sheet, start: int, fields: dict[str, int], hints: Hints) -> None:
         limits.check_limit(len(fields), _MOST_FIELDS, "columns to read")
         self.fields, self.hints, self.separator = fields, hints, sheet.separator
-        self._headers = [header.strip() for header in dict(sheet.head)[start]]
-        self._body = body = Body(sheet, start, self._headers, fields.values())
+        self.headers = [header.strip() for header in dict(sheet.head)[start]]
+        self._body = body = Body(sheet, start, self.headers, fields)
         self._used: set[int] = set()
         self._columns: dict[int, Column] = {}
         self.lines = body.lines
         self.faults: dict[int, str] = {}
-        self.left_out = [LeftOut(body.totals, "A row of totals.")] if body.totals else []
+        self.left_out = body.left_out
         self.remarks: list[str] = []
         for row, width in body.shifted():
             self.refuse(
                 row,
-                f"{width} cells under {len(self._headers)} headers. "
+                f"{width} cells under {len(self.headers)} headers. "
                 f"Put double quotes around a cell that holds {self.separator!r}.",
             )
 
     def header(self, field: str) -> str:
-        return self._headers[self.fields[field]]
+        return self.headers[self.fields[field]]
 
     def column(self, field: str) -> Column:
         """The field's cells, trimmed, with None for the empty ones and for an absent column."""
@@ -118,6 +118,6 @@ class Table:
         """The columns that nothing has read, but for those with neither a header nor a value."""
         return [
             header or f"column {place + 1}"
-            for place, header in enumerate(self._headers)
+            for place, header in enumerate(self.headers)
             if place not in self._used and (header or place in self._body.filled)
         ]

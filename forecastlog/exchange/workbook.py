@@ -2,13 +2,14 @@
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from functools import partial
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum
 
 from forecastlog.errors import ForecastlogError
+from forecastlog.exchange import archive, percent_cells
 from forecastlog.exchange.cells import Cell, cell_text
 from forecastlog.exchange.sheet import HEAD_ROWS, Rows, Sheet
 
@@ -21,11 +22,12 @@ _STRINGS = re.compile(rb"""uniqueCount\s*=\s*["'](\d{1,20})""")
 _FREE_CELLS, _CELLS_PER_BYTE = 200_000, 4
 
 
-def sheets(data: bytes, parts: Iterable[bytes]) -> list[Sheet]:
-    """The worksheets of the workbook `data`, whose unpacked members are `parts`."""
-    for part in parts:
+def sheets(parts: Mapping[str, bytes]) -> list[Sheet]:
+    """The worksheets of the workbook whose unpacked members are `parts`."""
+    for part in parts.values():
         _check_extent(part)
     try:
+        data = archive.pack({**parts, **percent_cells.as_shown(parts)})
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             grids = {
                 about.name: book.get_sheet_by_name(about.name, load_merged_cells=False).to_python(

@@ -1,18 +1,18 @@
 """Times and outcomes as cells that both a spreadsheet and `import` can read."""
 
-import re
 from datetime import datetime
 
-from forecastlog.beliefs import parse_belief
+from forecastlog.beliefs import Binary, parse_belief
+from forecastlog.beliefs.glance import measure_in
 from forecastlog.exchange.cells import guarded
 from forecastlog.records import Outcome
 
-# What every belief about a duration or a date holds. Looking for it spares parsing the others.
-_TIMELY = re.compile(r"\d(?:[smhdwy]|-\d)")
+_YES_NO = Binary(0.5)
 
 
 def time_cell(moment: datetime | None) -> str | None:
-    return moment.isoformat().replace("+00:00", "Z") if moment else None
+    """Local time, for a spreadsheet to show the right day, and the offset that makes it exact."""
+    return moment.astimezone().isoformat() if moment else None
 
 
 def outcome_cell(outcome: Outcome | None, belief: str | None) -> str | None:
@@ -23,9 +23,9 @@ def outcome_cell(outcome: Outcome | None, belief: str | None) -> str | None:
     if outcome is None:
         return None
     if isinstance(outcome, bool):
-        return "yes" if outcome else "no"
+        return _YES_NO.format_outcome(outcome)
     if isinstance(outcome, str):
         return guarded(outcome)
-    if belief and _TIMELY.search(belief):
+    if belief and measure_in(belief) in ("duration", "date"):
         return guarded(parse_belief(belief).format_outcome(outcome).replace(",", ""))
     return repr(outcome).removesuffix(".0")

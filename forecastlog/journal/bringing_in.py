@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, NamedTuple
 from forecastlog import limits
 from forecastlog.errors import ForecastlogError, UsageError, quoted
 from forecastlog.exchange import formats, jsonl
-from forecastlog.exchange.reading import NO_HINTS, Hints, Reading
+from forecastlog.exchange.reading import Hints, Reading
 from forecastlog.exchange.stream_table import Shape
 from forecastlog.journal.file import JournalFile
 from forecastlog.journal.imported import Imported
@@ -66,7 +66,7 @@ def bring_in(
     on_step(f"Reading {source}")
     shared: dict[str, Any] = {"source": source, "dry_run": request.dry_run}
     if jsonl.is_export(data):
-        if request.stream is not None or request.tags or request.hints != NO_HINTS:
+        if request.stream is not None or request.tags or request.hints != Hints():
             raise UsageError("An export is merged whole, so it takes no option but --dry-run.")
         return _report(source, request, Reading("export", []), merge(journal, data, **shared))
     shared["skip_invalid"] = request.skip_invalid
@@ -99,6 +99,8 @@ def _check(request: Request) -> None:
         raise UsageError("--classes, --numeric and --append are for a stream. Add --stream NAME.")
     if request.stream is not None and (request.tags or request.hints.user is not None):
         raise UsageError("A stream has no tags or users. Leave out --tag and --user, or --stream.")
+    if request.hints.level in (0, 1):
+        raise UsageError("--level lies between 0% and 100%, as in --level 80%.")
     if request.classes and request.numeric:
         raise UsageError("A stream has --classes or is --numeric. Give one of them.")
 

@@ -11,6 +11,7 @@ from forecastlog.journal.browsing import Browsing
 from forecastlog.journal.streams import Streams
 from forecastlog.records import EVERYTHING, Filters
 from forecastlog.system.files import check_target, write_private
+from forecastlog.text.numbers import parse_probability
 
 if TYPE_CHECKING:
     from forecastlog.exchange.reading import DateOrder, DecimalMark, Scale
@@ -32,6 +33,8 @@ class Exchanging(Browsing, Streams):
         decimal: DecimalMark | None = None,
         dates: DateOrder | None = None,
         probabilities: Scale | None = None,
+        level: float | str | None = None,
+        encoding: str | None = None,
         tags: Sequence[str] = (),
         user: str | None = None,
         append: bool = False,
@@ -47,7 +50,10 @@ class Exchanging(Browsing, Streams):
         from forecastlog.exchange.reading import Hints
         from forecastlog.journal.bringing_in import Request, bring_in
 
-        hints = Hints(dict(columns or {}), sheet, user, decimal, dates, probabilities)
+        share = None if level is None else parse_probability(str(level))
+        hints = Hints(
+            dict(columns or {}), sheet, user, decimal, dates, probabilities, share, encoding
+        )
         request = Request(hints, stream, classes, numeric, tags, append, dry_run, skip_invalid)
         return bring_in(self, file, request, on_step)
 

@@ -61,7 +61,7 @@ def test_a_stream_keeps_its_kind_and_classes_from_file_to_file(fl, journal):
     longer = "outcome\nsun\nrain\nfog"
     assert "line 4" in fl("import", "-", "--stream", "sky", stdin=longer).err
     fl("import", "-", "--stream", "sky", "--classes", "sun,rain,fog", stdin=longer)
-    assert journal.stream("sky") == ("sky", "choice", ("sun", "rain", "fog"), 3)
+    assert journal.stream("sky") == ("sky", "choice", ("sun", "rain", "fog"), "number", 3)
 
 
 def test_a_numeric_stream_keeps_its_units(fl, journal):
@@ -90,7 +90,9 @@ def test_a_missing_or_oversized_file_is_refused(fl, table, monkeypatch):
 
 
 def test_control_characters_in_a_file_are_shown_as_text(fl):
-    shown = fl("import", "-", "--skip-invalid", stdin="question,prob,\x1b[2J\nQ,\x1b[31m,").out
+    table = "question,prob,\x1b[2J\nQ,\x1b[31m,"
+    assert "--encoding utf-8" in fl("import", "-", stdin=table).err
+    shown = fl("import", "-", "--skip-invalid", "--encoding", "utf-8", stdin=table).out
     assert "\x1b" not in shown
     assert shown.count("\\x1b[") == 2
 
@@ -132,3 +134,10 @@ def test_an_export_piped_into_another_journal_is_merged(fl, journal, tmp_path):
     assert fl(*other, "import", "-", stdin=exported).out.startswith("Added 1 prediction")
     assert fl(*other, "list", "--json").json == fl("list", "--json").json
     assert fl(*other, "import", "-", "--tag", "t", stdin=exported).status == 2
+
+
+def test_the_level_and_the_encoding_can_be_given(fl, journal):
+    table = "question,low,high\nДа,20,45".encode("koi8-r")
+    assert fl("import", "-", "--level", "100%", stdin=table).status == 2
+    assert fl("import", "-", "--level", "80%", "--encoding", "koi8-r", stdin=table).status == 0
+    assert (journal.get(1).question, journal.get(1).belief) == ("Да", "20 to 45 @80%")

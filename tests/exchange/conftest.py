@@ -9,15 +9,21 @@ import pytest
 
 @pytest.fixture(scope="session")
 def xlsx():
-    """`xlsx(Sheet=rows, ...)`, written by a library other than the one that reads it."""
+    """`xlsx(Sheet=rows, ...)`, written by a library other than the one that reads it.
+
+    A cell may be a pair of its value and its number format.
+    """
 
     def build(**sheets):
         book, file = openpyxl.Workbook(), io.BytesIO()
         book.remove(book.active)
         for name, rows in sheets.items():
             sheet = book.create_sheet(name)
-            for row in rows:
-                sheet.append(row)
+            for line, row in enumerate(rows, 1):
+                for place, cell in enumerate(row, 1):
+                    value, format = cell if isinstance(cell, tuple) else (cell, None)
+                    written = sheet.cell(line, place, value)
+                    written.number_format = format or written.number_format
         book.save(file)
         return file.getvalue()
 

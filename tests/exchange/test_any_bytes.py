@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from forecastlog.beliefs import parse_belief
 from forecastlog.errors import ForecastlogError
 from forecastlog.exchange.formats import read_predictions, read_rounds
+from forecastlog.exchange.reading import Hints
 
 HEADERS = st.sampled_from(
     "belief probability mu sigma sigma_up sigma_down factor low high level p5 p50 p0 p_a p_b "  # noqa: SIM905
@@ -26,10 +27,10 @@ CELLS = st.one_of(
 
 def read_both(data):
     with suppress(ForecastlogError):
-        for row in read_predictions(data).rows:
+        for row in read_predictions(data, Hints()).rows:
             assert parse_belief(row.belief).kind == row.kind
     with suppress(ForecastlogError):
-        shape, reading = read_rounds(data)
+        shape, reading = read_rounds(data, Hints(), None)
         wanted = {"binary": bool, "numeric": float, "choice": str}[shape.kind]
         assert all(type(row.outcome) is wanted for row in reading.rows)
 

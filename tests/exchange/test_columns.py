@@ -48,7 +48,7 @@ def test_the_values_with_one_reading_settle_the_decimal_mark(cells, values):
 
 
 @pytest.mark.parametrize(
-    ("cell", "point", "comma"), [("1,500", 1500, 1.5), ("1.500", 1.5, 1500), ("$2,000", 2000, 2)]
+    ("cell", "point", "comma"), [("1,500", 1500, 1.5), ("1.500", 1.5, 1500), ("€2,000", 2000, 2)]
 )
 def test_a_number_column_that_reads_two_ways_needs_the_option(cell, point, comma):
     with pytest.raises(ForecastlogError, match=r"line 3 .* --decimal point or --decimal comma"):
@@ -57,12 +57,22 @@ def test_a_number_column_that_reads_two_ways_needs_the_option(cell, point, comma
     assert numbers(cell, decimal="comma") == [comma]
 
 
+def test_a_pound_or_dollar_sign_in_front_shows_that_a_comma_groups_thousands():
+    assert numbers("£1,500", "£800", "2,000") == [1500, 800, 2000]
+    assert numbers("-$1,500") == [-1500]
+    assert column("Actual (£)", ["1,500"], "5 ± 1").rows[0].outcome == 1500
+    assert numbers("$1,500", "$2,50") == [1.5, 2.5]
+    for cell in "R$1,500", "1,500 $", "$1.500":
+        with pytest.raises(ForecastlogError, match="--decimal"):
+            numbers(cell)
+
+
 def test_three_decimals_are_decimals_in_a_file_that_is_in_that_style():
     assert numbers("1.234", separator=",") == [1.234]
-    tabbed = read_predictions(b"question\tmu\tsigma\nQ\t1.234\t0.5")
+    tabbed = read_predictions(b"question\tmu\tsigma\nQ\t1.234\t0.5", Hints())
     assert tabbed.rows[0].belief == "1.234 ± 0.5"
     with pytest.raises(ForecastlogError, match="--decimal"):
-        read_predictions(b'question,mu,sigma\nQ,1.234,"0,5"')
+        read_predictions(b'question,mu,sigma\nQ,1.234,"0,5"', Hints())
 
 
 def test_a_column_that_contradicts_itself_is_never_guessed():
@@ -91,6 +101,11 @@ def test_formatted_numbers_come_back_in_any_locale(cents, group):
 )
 def test_probabilities(cells, beliefs):
     assert chances(*cells) == beliefs
+
+
+@pytest.mark.parametrize("header", ["Probability (%)", "Chance %", "Prob (0-100)", "P (percent)"])
+def test_a_header_in_percent_makes_one_a_hundredth(header):
+    assert chances("1", "0", "1.5", header=header) == ["1%", "0%", "1.5%"]
 
 
 def test_a_probability_column_that_reads_two_ways_needs_the_option():

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from forecastlog import Journal
 from forecastlog.exchange import prediction_table
 from forecastlog.exchange.formats import read_predictions
+from forecastlog.exchange.reading import Hints
 from forecastlog.records import Prediction
 
 CASES = [
@@ -58,6 +59,15 @@ def test_csv_brings_every_kind_of_prediction_back(journal, tmp_path, zone):
     assert everything(other) == everything(journal)
 
 
+def test_csv_times_show_the_local_day(journal, zone):
+    zone("Europe/Berlin")
+    table = b"question,belief,outcome,created,resolved\nQ,70%,yes,2026-03-01,2026-07-01"
+    journal.import_file(io.BytesIO(table))
+    (row,) = csv.DictReader(io.StringIO(b"".join(journal.exported("csv")).decode()))
+    assert row["created"] == "2026-03-01T00:00:00+01:00"
+    assert row["resolved"] == "2026-07-01T00:00:00+02:00"
+
+
 def test_an_export_of_updated_and_edited_predictions_is_already_there(journal):
     journal.predict("Q", "70%")
     journal.update(1, "20%")
@@ -82,7 +92,7 @@ def test_any_text_stays_text_and_comes_back_unchanged(text):
     written = b"".join(prediction_table.write([held]))
     cells = list(csv.reader(io.StringIO(written.decode(), newline="")))[1]
     assert not any(cell.startswith(tuple("=+-@\t\r")) for cell in cells)
-    (row,) = read_predictions(b"\xef\xbb\xbf" + written).rows
+    (row,) = read_predictions(b"\xef\xbb\xbf" + written, Hints()).rows
     assert (row.question, row.name, row.unit, row.note, *row.tags) == (text,) * 5
 
 

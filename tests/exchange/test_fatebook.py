@@ -38,7 +38,7 @@ def test_a_questions_forecasts_become_one_prediction_with_updates():
     rows = [
         row("Ship?", p, day, resolution="YES", tags="work; q1") for p, day in ((0.9, 9), (0.6, 2))
     ]
-    found = read_predictions(file(*rows))
+    found = read_predictions(file(*rows), Hints())
     (taken,) = found.rows
     assert (taken.belief, taken.created, taken.updates) == ("60%", at(2), (Update("90%", at(9)),))
     assert (taken.due, taken.outcome, taken.tags) == (date(2025, 2, 1), True, ("work; q1",))
@@ -54,7 +54,8 @@ def test_options_voids_and_repeated_titles():
             row("Who?", 0.6, 2, option='"B"', resolution="YES"),
             row("Run?", 0.5, 3, asked=3, resolution="AMBIGUOUS"),
             row("Run?", 0.4, 4, asked=4),
-        )
+        ),
+        Hints(),
     )
     assert [(r.question, r.belief, r.status, r.outcome) for r in found.rows] == [
         ("Who? [A]", "70%", "resolved", False),
@@ -81,7 +82,8 @@ def test_the_oldest_layout():
         b"Question title,Forecast created by,Forecast (scale = 0-1),Forecast created at,"
         b"Question created by,Question created at,Question resolution,Question resolve by,"
         b'Question resolved at\n"Q","user-a",0.25,2023-06-01 08:00:7,"user-a",2023-06-01 08:00:7,'
-        b'"NO",2023-07-01 00:00:0,2023-07-02 09:00:0'
+        b'"NO",2023-07-01 00:00:0,2023-07-02 09:00:0',
+        Hints(),
     ).rows
     assert (taken.belief, taken.outcome, taken.resolved.day) == ("25%", False, 2)
 

@@ -127,4 +127,4 @@ def test_whose_forecasts(read):
 
 def test_one_file_of_the_download_points_to_the_zip():
     with pytest.raises(ForecastlogError, match="whole ZIP"):
-        read_predictions(table(QUESTION, [question("binary")]).encode())
+        read_predictions(table(QUESTION, [question("binary")]).encode(), Hints())

@@ -5,7 +5,7 @@ from datetime import date, datetime
 import pytest
 
 from forecastlog.errors import ForecastlogError, UsageError
-from forecastlog.exchange.formats import read_predictions
+from forecastlog.exchange.formats import read_predictions, read_rounds
 from forecastlog.exchange.reading import Hints
 from forecastlog.records import PredictionRow
 
@@ -96,6 +96,91 @@ def test_an_interval_without_a_level_says_what_was_assumed():
     assert "90%" in found.remarks[0]
 
 
+@pytest.mark.parametrize(
+    ("header", "level", "belief"),
+    [
+        ("Low (80%),High (80%)", None, "20 to 45 @80%"),
+        ("Lower [50% CI],Upper [50% CI]", None, "20 to 45 @50%"),
+        ("Low (10%),High (90%)", None, "20 to 45 @80%"),
+        ("Low (p2.5),High (97.5th percentile)", None, "20 to 45 @95%"),
+        ("Low (80%),High (80%)", 0.5, "20 to 45 @80%"),
+        ("Low,High (95%)", 0.5, "20 to 45 @50%"),
+        ("Low,High", 0.8, "20 to 45 @80%"),
+    ],
+)
+def test_the_level_is_the_headers_or_else_the_options(header, level, belief):
+    found = read(f"Question,{header},Actual\nQ,20,45,30", level=level)
+    assert [(row.belief, row.unit) for row in found.rows] == [(belief, None)]
+    assert found.remarks == []
+
+
+def test_a_level_in_a_row_comes_first():
+    table = "question,low,high,level,belief\nA,1,2,50%,\nB,1,2,,\nC,,,,1h to 2h\nD,,,,1 to 2 @90%"
+    beliefs = [row.belief for row in read(table, level=0.8).rows]
+    assert beliefs == ["1 to 2 @50%", "1 to 2 @80%", "1h to 2h @80%", "1 to 2"]
+
+
+@pytest.mark.parametrize(
+    ("header", "unit"),
+    [
+        ("Estimate (hours),SD (hours),Actual (hours)", "hours"),
+        ("Estimate (in days),SD,Actual (d)", "days"),
+        ("Estimate (kg),SD,Actual (kg)", "kg"),
+        ("Estimate,SD,Actual (£)", "£"),
+        ('"Low (80%, km/h)","High (80%, km/h)",Actual', "km/h"),
+        ("Estimate (mine),SD,Actual (official)", None),
+        ("Low (min),High (max),Actual", None),
+    ],
+)
+def test_a_unit_in_the_headers_is_kept(header, unit):
+    (row,) = read(f"Question,{header}\nQ,3,5,4").rows
+    assert (row.unit, row.outcome) == (unit, 4)
+
+
+def test_the_headers_unit_is_for_plain_numbers_that_have_none():
+    table = "question,p,Mean (%),SD (%),Actual,unit\nA,,3,1,4%,\nB,,3,1,4,pp\nC,0.5,,,yes,"
+    assert [(r.unit, r.outcome) for r in read(table).rows] == [("%", 4), ("pp", 4), (None, True)]
+
+
+HANDMADE = """\
+Date,What I predicted,How sure?,Check on,{},Category,Notes
+January
+14/01/2024,Snow,70%,20/01/2024,yes,weather,
+February 2024,,,,,,
+14/02/2024,Thaw,40%,20/02/2024,no,weather,
+"""
+
+
+def test_a_handmade_table_with_subheadings_needs_no_options():
+    found = read(HANDMADE.format("Came true?"))
+    assert [(row.question, row.belief, row.due, row.outcome) for row in found.rows] == [
+        ("Snow", "70%", date(2024, 1, 20), True),
+        ("Thaw", "40%", date(2024, 2, 20), False),
+    ]
+    assert (found.invalid, found.left_out) == ([], [(2, "A subheading."), (4, "A subheading.")])
+
+
+@pytest.mark.parametrize(
+    ("header", "hint"),
+    [("Right?", "--column outcome='Right?'"), ("Verdict", "--column outcome=HEADER")],
+)
+def test_a_table_whose_outcomes_were_not_read_says_how_to_read_them(header, hint):
+    table = HANDMADE.format(header)
+    assert hint in read(table).remarks[-1]
+    assert hint not in read(table, columns={"outcome": ""}).remarks[-1]
+    assert [row.outcome for row in read(table, columns={"outcome": header}).rows] == [True, False]
+
+
+def test_all_that_a_table_lacks_is_said_at_once():
+    table = "Date,Bet,Odds,Correct?,Notes\n2024-01-14,Snow,70%,yes,"
+    with pytest.raises(ForecastlogError, match="question=HEADER --column probability=") as refusal:
+        read(table)
+    assert "--column outcome='Correct?'" in refusal.value.details[-1]
+    with pytest.raises(ForecastlogError, match="has no 'probability' column") as refusal:
+        read(table, columns={"question": "Bet"})
+    assert refusal.value.details[0] == "Columns not recognised: 'Odds', 'Correct?'"
+
+
 def test_a_bare_number_as_a_belief_is_a_chance_only_beside_a_yes_or_no():
     assert read("prediction,forecast,result\nQ,0.7,yes").rows[0].belief == "70%"
     assert read("question,forecast,result\nQ,0.7,1").rows[0].belief == "70%"
@@ -175,6 +260,31 @@ def test_a_row_of_totals_is_left_out_and_said_to_be():
     assert found.left_out == [(4, "A row of totals.")]
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "outcome,question,belief\ngood,A,good=50% average=50%\naverage,B,good=50% average=50%",
+        "tags,question,belief\nwork,A,70%\ntotal,B,70%",
+    ],
+)
+def test_a_last_row_with_a_question_is_no_row_of_totals(table):
+    assert [row.question for row in read(table).rows] == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    ("table", "rounds"),
+    [
+        ("outcome\ngood\npoor\naverage", 3),
+        ("mood,outcome\naverage,1\naverage,0", 2),
+        ("outcome,x_rain\nyes,1\nno,2\nTotal,3", 2),
+        ("outcome,x_rain\n5,1\n7,2\nAverage,1.5", 2),
+    ],
+)
+def test_a_streams_last_row_is_totals_only_if_its_label_is_no_value(table, rounds):
+    _, found = read_rounds(table.encode(), Hints(), None)
+    assert (len(found.rows), found.invalid) == (rounds, [])
+
+
 def test_rows_of_filled_down_formulas_are_left_out_and_said_to_be():
     found = read("question,probability,outcome,brier\nA,0.5,TRUE,0.25\n,,FALSE,0\n")
     assert (found.invalid, found.left_out) == ([], [(3, "No question and no belief.")])
@@ -203,6 +313,8 @@ def test_the_users_mapping_beats_names_and_can_switch_one_off():
         ("question,probability\nQ,0.5", {"columns": {"outcome": "won"}}, "no column 'won'"),
         ("question,probability\nQ,0.5", {"sheet": "2024"}, "for xlsx"),
         ("question,prob,Resolved?\nA,0.5,yes\nB,0.5,no", {}, "--column resolved="),
+        ("question,Low (10%),High (95%)\nQ,1,2", {}, "--level P"),
+        ("question,Guess (hours),SD,Actual (min)\nQ,1,2,90", {}, "different units"),
         (b"SQLite format 3\x00", {}, "fl export"),
         (b"PK\x03\x04 cut short", {}, "damaged"),
         ('[{"question": "Q"}]', {}, "PredictionBook"),

@@ -7,6 +7,7 @@ import pytest
 
 from forecastlog.errors import ForecastlogError
 from forecastlog.exchange.formats import read_predictions
+from forecastlog.exchange.reading import Hints
 from forecastlog.records import Update
 
 
@@ -22,7 +23,7 @@ def entry(description, *responses, **more):
 
 def read(*entries):
     document = {"user": {"user_id": 7, "name": "user-a"}, "predictions": entries}
-    return read_predictions(json.dumps(document).encode())
+    return read_predictions(json.dumps(document).encode(), Hints())
 
 
 def test_only_the_users_own_responses_are_kept():
@@ -64,4 +65,6 @@ def test_a_full_page_points_to_the_next():
 
 def test_its_csv_is_refused_for_holding_everyones_mean():
     with pytest.raises(ForecastlogError, match=r"mean of everyone.*/api/my_predictions"):
-        read_predictions(b"id,description,deadline,mean_confidence,outcome\n1,Q,2020-01-01,60,true")
+        read_predictions(
+            b"id,description,deadline,mean_confidence,outcome\n1,Q,2020-01-01,60,true", Hints()
+        )

@@ -23,7 +23,7 @@ def test_typed_cells_keep_their_values_and_their_row_numbers(xlsx):
         [None, "Long", None, timedelta(hours=3), "1h", timedelta(minutes=90)],
         [None, "Broken", None, 1, "2", "#DIV/0!"],
     ]
-    found = read_predictions(xlsx(Bets=rows))
+    found = read_predictions(xlsx(Bets=rows), Hints())
     assert [(r.line, r.question, r.belief, r.outcome, r.created, r.due) for r in found.rows] == [
         (4, "2027", "70%", True, datetime(2024, 3, 4, 9, 30), date(2024, 4, 3)),
         (5, "Exact", "1.234 ± 0.5", 1.25, datetime(2024, 3, 14), date(2024, 3, 14)),
@@ -33,15 +33,58 @@ def test_typed_cells_keep_their_values_and_their_row_numbers(xlsx):
     assert found.unused == []
 
 
-def test_the_sheet_with_the_table_is_found_and_another_such_is_named(xlsx):
-    book = xlsx(Notes=[["Read me"]], Old=SMALL, New=[SMALL[0], ["Later", 0.1]])
-    found = read_predictions(book)
+@pytest.mark.parametrize(
+    ("stored", "format", "outcome"),
+    [
+        (0.52, "0%", 52),
+        (0.52125, "0.00%", 52.125),
+        (-0.015, "+0.0%;[Red]-0.0%", -1.5),
+        (0.00001, "0.000%", 0.001),
+        (52, '0"%"', 52),
+        (52, r"0\%", 52),
+        (0.52, "General", 0.52),
+    ],
+)
+def test_a_cell_shown_as_a_percentage_is_one(xlsx, stored, format, outcome):
+    rows = [["question", "belief", "outcome"], ["Vote", "54% ± 3%", (stored, format)]]
+    assert read_predictions(xlsx(Sheet=rows), Hints()).rows[0].outcome == outcome
+
+
+def test_percentages_in_beliefs_headers_and_formulas(xlsx, zipped, unzipped):
+    def shown(*values):
+        return [(value, "0%") for value in values]
+
+    rows = [
+        ["question", "Probability (%)", "mu", "sigma", *shown(0.05, 0.95), "outcome"],
+        ["Sure", *shown(1, None, None)],
+        ["Likely", *shown(0.7, "NA")],
+        ["Vote", None, *shown(0.54, 0.03, None, None, 0.52)],
+        ["Sales", None, None, None, 10, 30],
+    ]
+    parts = unzipped(xlsx(Sheet=rows))
+    parts[SHEET] = parts[SHEET].replace(b"<v>0.52</v>", b"<f>13/25</f><v>0.52</v>")
+    assert b"13/25" in parts[SHEET]
+    found = read_predictions(zipped(parts), Hints())
+    assert [(row.belief, row.outcome) for row in found.rows] == [
+        ("100%", None),
+        ("70%", None),
+        ("54% ± 3%", 52),
+        ("p5=10 p95=30", None),
+    ]
+
+
+def test_the_sheet_with_the_table_is_found_and_the_others_are_named(xlsx):
+    book = xlsx(Empty=[], Notes=[["Read me"]], Old=SMALL, New=[SMALL[0], ["Later", 0.1]])
+    found = read_predictions(book, Hints())
     assert (found.rows[0].question, found.remarks) == (
         "Q",
-        ["Sheet 'New' was not read. --sheet takes it."],
+        [
+            "Sheet 'Notes' was not read. It has no 'question' column.",
+            "Sheet 'New' was not read. --sheet takes it.",
+        ],
     )
     assert read_predictions(book, Hints(sheet="new")).rows[0].question == "Later"
-    with pytest.raises(ForecastlogError, match="It has 'Notes', 'Old', 'New'"):
+    with pytest.raises(ForecastlogError, match="It has 'Empty', 'Notes', 'Old', 'New'"):
         read_predictions(book, Hints(sheet="Newer"))
 
 
@@ -51,7 +94,7 @@ def test_a_stray_cell_far_away_is_refused_before_it_costs_memory(xlsx, zipped, u
     stray = b'<row r="999999">%s<v>1</v></c></row></sheetData>' % cells
     parts[SHEET] = parts[SHEET].replace(b"</sheetData>", stray)
     with pytest.raises(ForecastlogError, match=r"10\d columns and 999,999 rows"):
-        read_predictions(zipped(parts))
+        read_predictions(zipped(parts), Hints())
 
 
 def test_a_huge_claimed_size_or_far_formatting_does_no_harm(xlsx, zipped, unzipped):
@@ -60,18 +103,18 @@ def test_a_huge_claimed_size_or_far_formatting_does_no_harm(xlsx, zipped, unzipp
     parts[SHEET] = (
         parts[SHEET].replace(b"A1:B2", b"A1:XFD1048576").replace(b"</sheetData>", formatted)
     )
-    assert len(read_predictions(zipped(parts)).rows) == 1
+    assert len(read_predictions(zipped(parts), Hints()).rows) == 1
 
 
 def test_a_damaged_sheet_is_refused(xlsx, zipped, unzipped):
     parts = unzipped(xlsx(Sheet=SMALL))
     parts[SHEET] = parts[SHEET][:-60].replace(b"</c>", b"</x>")
     with pytest.raises(ForecastlogError, match="damaged"):
-        read_predictions(zipped(parts))
+        read_predictions(zipped(parts), Hints())
 
 
 def test_sizes_past_the_limits_are_refused(zipped, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 1_000)
     bomb = zipped({"xl/workbook.xml": bytes(600), "more": bytes(600)})
     with pytest.raises(ForecastlogError, match="once unpacked: 1,200, and the limit is 1,000"):
-        read_predictions(bomb)
+        read_predictions(bomb, Hints())

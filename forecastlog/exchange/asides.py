@@ -1,0 +1,61 @@
+"""What headers say besides their field: the level in 'Low (80%)', the unit in 'SD (hours)'."""
+
+import re
+
+from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.exchange.headers import quantile_level
+from forecastlog.exchange.table import Table
+from forecastlog.text.durations import UNITS
+from forecastlog.text.numbers import parse_hundredths, round_to_digits
+
+_LEVEL = re.compile(
+    r"(?<![\d.])(\d\d?(?:\.\d+)?) ?(?:%|(?:st|nd|rd|th)\b)|\bp(\d\d?(?:\.\d+)?)\b", re.IGNORECASE
+)
+_ASIDE = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
+_NO_UNIT = re.compile(r".*\d.*|y(?:es)?/no?|max|mean|median|optional|", re.IGNORECASE)
+_MEASURED = ("belief", "mu", "sigma", "sigma_up", "sigma_down", "low", "high", "outcome")
+
+
+def header_level(table: Table) -> float | None:
+    """The level of the interval, which both ends state, or which lies between their percentiles."""
+    headers = table.header("low"), table.header("high")
+    found = [_LEVEL.search(header) for header in headers]
+    low, high = (each and parse_hundredths(each[1] or each[2]) for each in found)
+    if low == high:
+        return low
+    if low and high and low < high and round_to_digits(low + high, 12) == 1:
+        return round_to_digits(high - low, 12)
+    if table.hints.level is not None:
+        return None
+    raise ForecastlogError(
+        f"{quoted(headers[0])} and {quoted(headers[1])} do not state one central interval. Add "
+        "--level P, or read them as percentiles, as in --column p10=HEADER --column p95=HEADER."
+    )
+
+
+def header_unit(table: Table) -> str | None:
+    """An aside is a unit if it is a well-known one, or if two columns of numbers share it."""
+    asides = {
+        table.header(field): aside
+        for field in table.fields
+        if (field in _MEASURED or quantile_level(field)) and (aside := _aside(table, field))
+    }
+    meant = {header: UNITS.get(text.lower(), text.lower()) for header, text in asides.items()}
+    for header, text in asides.items():
+        alike = [other for other in meant if meant[other] == meant[header]]
+        if len(alike) > 1 or text.lower() in UNITS or text in tuple("%$€£¥₹"):
+            if others := [other for other in meant if other not in alike]:
+                raise ForecastlogError(
+                    f"{quoted(header)} and {quoted(others[0])} seem to be in different units. "
+                    "Put their numbers and headers in one."
+                )
+            return text
+    return None
+
+
+def _aside(table: Table, field: str) -> str | None:
+    found = _ASIDE.search(table.header(field))
+    parts = [part.strip() for part in found[1].split(",")] if found else []
+    if field == "low" and "high" in table.fields and "max" in table.header("high").lower():
+        return None  # so 'min' is no minute
+    return next((p.removeprefix("in ") for p in parts if not _NO_UNIT.fullmatch(p)), None)
