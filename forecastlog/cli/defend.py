@@ -62,12 +62,10 @@ def defend(
       fl defend --forecast 80%
       fl defend rain --forecast 70% --with pressure=1002
     """
-    from forecastlog.beliefs.measures import read_values
     from forecastlog.views.defend.document import defence_document
     from forecastlog.views.defend.sentences import nothing_to_learn
     from forecastlog.views.defend.text import show_defence
 
-    low_high = read_values(bounds)[0] if bounds else None
     with progress("Defending") as report:
         defence = journal_of(ctx).defend(
             stream,
@@ -80,7 +78,7 @@ def defend(
             bandwidth=bandwidth,
             context=not no_context,
             protocol=protocol,
-            bounds=(low_high[0], low_high[1]) if low_high else None,
+            bounds=bounds,
             progress=report,
         )
     if as_json:

@@ -1,6 +1,8 @@
 """`fl demo`."""
 
+import io
 import shlex
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import typer
@@ -24,31 +26,39 @@ def demo(ctx: typer.Context) -> None:
     with TemporaryDirectory(prefix="fl-demo-") as folder:
         path, root = Path(folder, "demo.db"), ctx.find_root().command
 
-        def step(explanation: str, *commands: str) -> None:
-            say(f"{coloured(explanation, 'cyan')}\n")
+        def step(explanation: str, *commands: str, paragraphs: int | None = None) -> None:
+            """Run the commands, and show the first `paragraphs` of what each prints, or all."""
+            say(coloured(explanation, "cyan"))
             for command in commands:
                 say(bold(f"$ fl {command}"))
                 words = ["--journal", str(path), "--no-input", *shlex.split(command)]
-                with root.make_context("fl", words) as context:
+                with (
+                    redirect_stdout(io.StringIO()) as printed,
+                    root.make_context("fl", words) as context,
+                ):
                     root.invoke(context)
+                say("\n\n".join(printed.getvalue().rstrip().split("\n\n")[:paragraphs]))
             say()
 
         step(
-            "This tour uses a throwaway journal. A prediction is a best guess and a σ:",
+            "This tour uses a throwaway journal, and cuts long answers short.\n"
+            "A prediction is a best guess and a σ:",
             "predict 'Biden vote share' 54 +- 3 --at 2020-10-01 --due 2020-11-30",
             "predict 'Danish COVID deaths by 2022' 15k +- 5k --at 2020-04-01",
         )
         step("When you know what happened, say so:", "resolve 1 52", "resolve 2 3,200")
-        step("Two outcomes already give a figure, though not a sure one:", "score")
+        step("Two outcomes already give a figure, though not a sure one:", "score", paragraphs=1)
         simulating.simulate(Journal(path), _STREAM)
         step(
             f"Here are {simulating.PREDICTIONS} simulated predictions, by someone whose errors are "
             f"{simulating.TOO_NARROW_BY} times\nas large as they expect:",
             "score --tag simulated",
+            paragraphs=1,
         )
         step(
             f"And {simulating.DAYS} simulated rain forecasts that are too bold. Defensive "
             "forecasting\nlearns what to say instead:",
             f"defend {_STREAM} --forecast 90%",
+            paragraphs=2,
         )
         say(coloured("Now start your own:  fl predict 'Rain on Friday' 70% --due friday", "cyan"))

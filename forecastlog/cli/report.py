@@ -6,11 +6,14 @@ from typing import Annotated
 import typer
 
 from forecastlog.cli.options import Force, NotTags, Since, Tags, Until, filters_from
-from forecastlog.cli.score import Level, Use
+from forecastlog.cli.score import DEFAULT_LEVEL, Level, Use
 from forecastlog.cli.session import journal_of
+from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.system.files import check_target, write_private
 from forecastlog.text.numbers import parse_probability
 from forecastlog.views.terminal import progress, remark, safe
+
+_OTHER_FORMATS = {".pdf", ".png", ".jpg", ".jpeg", ".svg", ".docx", ".xlsx", ".csv", ".json", ".md"}
 
 
 def report(
@@ -21,7 +24,7 @@ def report(
     no_questions: Annotated[
         bool, typer.Option("--no-questions", help="Leave out all of your own text, for sharing.")
     ] = False,
-    level: Level = "90%",
+    level: Level = DEFAULT_LEVEL,
     use: Use = "last",
     tag: Tags = None,
     not_tag: NotTags = None,
@@ -41,6 +44,11 @@ def report(
 
     journal, target = journal_of(ctx), Path(file).expanduser()
     filters = filters_from(tag, not_tag, since, until)
+    if target.suffix.lower() in _OTHER_FORMATS:
+        raise ForecastlogError(
+            f"The report is an HTML page, not {target.suffix}. Write it as "
+            f"{quoted(target.with_suffix('.html').name)}, and for a PDF print that from a browser."
+        )
     if file != "-":
         check_target(target, journal.path, force=force or is_report(_start_of(target)))
     with progress("Replaying your record") as advance:

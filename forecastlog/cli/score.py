@@ -7,18 +7,22 @@ import typer
 from forecastlog.cli.options import Json, NotTags, Since, Tags, Until, filters_from
 from forecastlog.cli.session import journal_of
 from forecastlog.records import EVERYTHING
-from forecastlog.text.numbers import parse_probability
-from forecastlog.views.terminal import print_json, remark
+from forecastlog.scoring import cases
+from forecastlog.scoring.evidence import LEVEL
+from forecastlog.text.numbers import format_probability, parse_probability
+from forecastlog.views.terminal import print_json, remark, safe
 
+DEFAULT_LEVEL = format_probability(LEVEL)
 Level = Annotated[str, typer.Option(metavar="P", help="The level of every interval and verdict.")]
-Use = Annotated[
-    Literal["last", "first"], typer.Option(help="Which forecast of an updated prediction to score.")
-]
+Use = Annotated[cases.Use, typer.Option(help="Which forecast of an updated prediction to score.")]
+
+_NONE_RESOLVED = "Nothing is resolved yet, so there is nothing to score. See 'fl resolve --help'."
+_NONE_MATCH = "No resolved predictions match. 'fl list --resolved' shows those that there are."
 
 
 def score(
     ctx: typer.Context,
-    level: Level = "90%",
+    level: Level = DEFAULT_LEVEL,
     use: Use = "last",
     by: Annotated[
         Literal["tag", "month", "year", "horizon"] | None,
@@ -43,12 +47,13 @@ def score(
     from forecastlog.views.score.document import score_document
 
     filters = filters_from(tag, not_tag, since, until)
-    card = journal_of(ctx).score(filters, level=parse_probability(level), use=use, by=by)
+    journal = journal_of(ctx)
+    card = journal.score(filters, level=parse_probability(level), use=use, by=by)
     if as_json:
         print_json(score_document(card))
     elif card.n:
         show_score(card, each=each)
-    elif filters == EVERYTHING:
-        remark("Nothing is resolved yet, so there is nothing to score. See 'fl resolve --help'.")
-    else:
-        remark("No resolved predictions match. 'fl list --resolved' shows those that there are.")
+    elif journal.path.exists():
+        remark(_NONE_RESOLVED if filters == EVERYTHING else _NONE_MATCH)
+    if not journal.path.exists():
+        remark(f"There is no journal at {safe(str(journal.path))}, so there is nothing to score.")

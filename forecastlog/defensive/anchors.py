@@ -77,13 +77,13 @@ class ValueAnchor(Anchor):
     guess: the size of the first outcome, or 1.
     """
 
-    def __init__(self, *, lags: bool) -> None:
+    def __init__(self, measure: Measure, *, lags: bool) -> None:
         self._lags = lags
         self._reference = self._fresh_reference()
         self._origin, self._unit = 0.0, 1.0
         self._rounds, self._has_changed = 0, False
         self._put_off: list[tuple[list[float], float]] = []
-        self.measure: Measure = "number"
+        self.measure = measure
 
     def put_off(self, covariates: list[float], outcome: float) -> None:
         """Keep a round that had a stated forecast, to learn from if one ever comes without."""

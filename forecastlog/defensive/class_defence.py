@@ -6,29 +6,29 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from forecastlog.defensive.comparison import Losses
-from forecastlog.defensive.defence import Advice, Defence, Request
+from forecastlog.defensive.defence import Advice, Defence, DefenceRequest
 from forecastlog.defensive.defender import Defender
-from forecastlog.defensive.protocols import Array
 from forecastlog.defensive.replay import Progress, Turn, replay
+from forecastlog.scoring.arrays import Floats
+from forecastlog.scoring.losses import BRIER_SCALE, log_losses
+from forecastlog.scoring.options import YES_NO
 
-YES_NO = ("no", "yes")
-LEAST_CHANCE = 0.001  # as in `fl score`, so that a wrong 0% has a finite log loss
 USUAL_CHANCES = np.array([5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95]) / 100
 
 
 def defend_classes(
-    request: Request,
+    request: DefenceRequest,
     classes: tuple[str, ...] | None,
     turns: Sequence[Turn[list[float], str]],
     stated_next: list[float] | None,
     progress: Progress | None,
 ) -> Defence:
-    """`classes` is None for yes/no, whose Brier score is half of the sum over both classes."""
+    """`classes` is None for yes/no."""
     labels = classes or YES_NO
     defender = Defender(labels, **request.method._asdict())
     rounds = replay(defender, defender.chances, turns, progress)
 
-    def table(rows: Sequence[Sequence[float]]) -> Array:
+    def table(rows: Sequence[Sequence[float]]) -> Floats:
         return np.array(rows, dtype=float).reshape(-1, len(labels))
 
     unstated = [math.nan] * len(labels)
@@ -41,11 +41,9 @@ def defend_classes(
     )
     places = {label: place for place, label in enumerate(labels)}
     happened = np.eye(len(labels))[[places[each.outcome] for each in rounds]]
-    scale = 1.0 if classes else 0.5
+    scale = BRIER_SCALE["choice" if classes else "binary"]
     brier = Losses.of(lambda p: scale * ((p - happened) ** 2).sum(axis=1), *chances)
-    log_loss = Losses.of(
-        lambda p: 0.0 - np.log(np.maximum((p * happened).sum(axis=1), LEAST_CHANCE)), *chances
-    )
+    log_loss = Losses.of(lambda p: log_losses((p * happened).sum(axis=1)), *chances)
     advised = (range(len(labels)) if classes else [1]) if request.method.context else []
     stated = stated[~np.isnan(stated[:, 0])]
     return Defence(
@@ -55,30 +53,37 @@ def defend_classes(
         labels,
         request.stated,
         dict(zip(labels, defender.chances(stated_next, request.covariates), strict=True)),
-        [row for place in advised for row in _advice(defender, place, stated, request.covariates)],
+        _advice(defender, advised, stated, request.covariates),
         None,
         {"brier": brier.compare(), "log_loss": log_loss.compare()},
-        brier.gain("brier"),
+        brier.gain("brier", request.level),
         defender.certificate(),
         rounds,
     )
 
 
 def _advice(
-    defender: Defender, place: int, stated: Array, covariates: Mapping[str, float]
+    defender: Defender, places: Sequence[int], stated: Floats, covariates: Mapping[str, float]
 ) -> list[Advice]:
-    """What the defender would now make of each usual chance that has been stated for a class.
+    """What the defender would now make of each chance that has been stated for these classes.
 
-    The other classes share the rest as they did, on average, when about that chance was stated.
+    If there are too many to list, each counts as the nearest usual one. The other classes share
+    the rest as they did, on average, when that chance was stated.
     """
-    nearest = np.abs(stated[:, place, None] - USUAL_CHANCES).argmin(axis=1)
+    # To the nearest point, except where that would make a certainty.
+    points = np.where(np.abs(stated - 0.5) < 0.49, stated.round(2), stated)
+    distinct = np.array(sorted(set(points[:, list(places)].ravel().tolist())))
+    listed = distinct if len(distinct) <= len(USUAL_CHANCES) else USUAL_CHANCES
     advice = []
-    for usual in sorted(set(nearest.tolist())):
-        said, alike = float(USUAL_CHANCES[usual]), stated[nearest == usual]
-        chances = alike.mean(axis=0) + 1e-9
-        chances[place] = 0
-        chances *= (1 - said) / chances.sum()
-        chances[place] = said
-        instead = defender.chances(chances.tolist(), covariates)[place]
-        advice.append(Advice(defender.classes[place], said, instead, len(alike)))
+    for place in places if len(stated) else ():
+        nearest = listed[np.abs(stated[:, place, None] - listed).argmin(axis=1)]
+        for said in sorted(set(nearest.tolist())):
+            alike = nearest == said
+            chances = stated[alike].mean(axis=0) + 1e-9
+            chances[place] = 0
+            chances *= (1 - said) / chances.sum()
+            chances[place] = said
+            instead = defender.chances(chances.tolist(), covariates)[place]
+            exact = bool((points[alike, place] == said).all())
+            advice.append(Advice(defender.classes[place], said, instead, int(alike.sum()), exact))
     return advice

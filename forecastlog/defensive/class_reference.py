@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import log
 
 from forecastlog.defensive.logistic import Expert, LogisticMixture
-from forecastlog.defensive.protocols import Array
 from forecastlog.defensive.tallies import LAGGED, Tallies
+from forecastlog.scoring.arrays import Floats
 
 # Added to each stated chance before its log is taken. The second is spread over the classes.
 STATED_FLOOR = 0.001
@@ -63,7 +63,7 @@ class ClassReference:
         self._without_stated = LogisticMixture(classes, ("overall", *LAGGED), WITHOUT_STATED)
         self._in_use = self._without_stated
 
-    def forecast(self, stated: Sequence[float] | None, covariates: list[float]) -> Array:
+    def forecast(self, stated: Sequence[float] | None, covariates: list[float]) -> Floats:
         """The chance of each class, none of them zero."""
         if stated is None:
             self._in_use, counts = self._without_stated, self._tallies.overall

@@ -1,18 +1,18 @@
 """The defended forecasts' scores beside their rivals', and whether the difference is real."""
 
-import math
 from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from forecastlog.defensive.protocols import Array
+from forecastlog.beliefs.numeric import half_width
+from forecastlog.scoring.arrays import Floats
+from forecastlog.scoring.losses import mean_interval
 
 Forecasts = TypeVar("Forecasts")
 Verdict = Literal["too_short", "better", "even", "worse"]
 
 ENOUGH_ROUNDS = 30
-STANDARD_ERRORS = 1.645  # a 90% interval
 
 
 class Comparison(NamedTuple):
@@ -41,21 +41,21 @@ class Gain(NamedTuple):
     mean: float | None
     interval: tuple[float, float] | None
     verdict: Verdict
-    running: Array
+    running: Floats
 
 
 class Losses(NamedTuple):
     """Each forecaster's loss in each round, NaN where it has none."""
 
-    defended: Array
-    stated: Array
-    base_rate: Array
-    at_the_time: Array | None
+    defended: Floats
+    stated: Floats
+    base_rate: Floats
+    at_the_time: Floats | None
 
     @classmethod
     def of(
         cls,
-        loss: Callable[[Forecasts], Array],
+        loss: Callable[[Forecasts], Floats],
         defended: Forecasts,
         stated: Forecasts,
         base_rate: Forecasts,
@@ -65,7 +65,7 @@ class Losses(NamedTuple):
         then = None if at_the_time is None else loss(at_the_time)
         return cls(loss(defended), loss(stated), loss(base_rate), then)
 
-    def compare(self, summary: Callable[[Array], float] = np.mean) -> Comparison:
+    def compare(self, summary: Callable[[Floats], float] = np.mean) -> Comparison:
         """Sum up each forecaster's losses."""
         is_stated = ~np.isnan(self.stated)
         where_stated = None if is_stated.all() else self.defended[is_stated]
@@ -74,7 +74,7 @@ class Losses(NamedTuple):
             *(None if each is None or not len(each) else float(summary(each)) for each in known)
         )
 
-    def gain(self, score: str) -> Gain:
+    def gain(self, score: str, level: float) -> Gain:
         """The gain on the stated forecasts or, if few rounds have one, on the base rate."""
         stated = np.count_nonzero(~np.isnan(self.stated))
         against_stated = stated >= min(ENOUGH_ROUNDS, len(self.stated) / 2)
@@ -85,9 +85,9 @@ class Losses(NamedTuple):
         mean = float(gains.mean()) if n else None
         interval = None
         verdict: Verdict = "too_short"
-        if mean is not None and n >= ENOUGH_ROUNDS:
-            margin = STANDARD_ERRORS * float(gains.std(ddof=1)) / math.sqrt(n)
-            interval = mean - margin, mean + margin
-            verdict = "better" if mean > margin else "worse" if mean < -margin else "even"
+        if n >= ENOUGH_ROUNDS:
+            # Student's interval would load scipy, and from this many rounds is hardly wider.
+            interval = low, high = mean_interval(gains, half_width(level))
+            verdict = "better" if low > 0 else "worse" if high < 0 else "even"
         rival: Literal["stated", "base_rate"] = "stated" if against_stated else "base_rate"
         return Gain(score, rival, n, mean, interval, verdict, gains.cumsum())

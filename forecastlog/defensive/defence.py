@@ -9,15 +9,20 @@ from forecastlog.defensive.k29 import Certificate
 from forecastlog.defensive.method import Method
 from forecastlog.defensive.numeric_defender import NumericForecast
 from forecastlog.defensive.replay import Played
+from forecastlog.records import Measure
 
 
 class Advice(NamedTuple):
-    """When you give `label` the chance `said`, say `instead`. You said about that `times` times."""
+    """When you give `label` the chance `said`, say `instead`.
+
+    You said that `times` times: to the point if it is `exact`, and else only about that.
+    """
 
     label: str
     said: float
     instead: float
     times: int
+    exact: bool
 
 
 class Correction(NamedTuple):
@@ -32,7 +37,8 @@ class Defence(NamedTuple):
 
     `stream` is None for the journal's own predictions. `stated` is what was stated for the next
     round. Numeric predictions have no `next` without it, since each is about something else.
-    In `rounds`, the chances of classes are lists in the order of `classes`.
+    In `rounds`, the chances of classes are lists in the order of `classes`. `measure` is that
+    of numeric outcomes, where they share one.
     """
 
     stream: str | None
@@ -47,16 +53,18 @@ class Defence(NamedTuple):
     gain: Gain
     certificate: Certificate
     rounds: Sequence[Played[Any, Any, Any]]
+    measure: Measure = "number"
 
     @property
     def n(self) -> int:
         return len(self.rounds)
 
 
-class Request(NamedTuple):
-    """What to defend and how, and what is known of the next round."""
+class DefenceRequest(NamedTuple):
+    """What to defend and how, and what is known of the next round. `level` is the gain's."""
 
     stream: str | None
     method: Method
     stated: Belief | None
     covariates: dict[str, float]
+    level: float

@@ -6,16 +6,13 @@ from typing import Any
 import numpy as np
 
 from forecastlog.defensive.class_reference import ClassReference
+from forecastlog.defensive.classes import Classes
 from forecastlog.defensive.covariates import Covariates
 from forecastlog.defensive.guards import BinaryGuard, MulticlassGuard
 from forecastlog.defensive.k29 import K29, Certificate
 from forecastlog.defensive.method import Method
 from forecastlog.defensive.protocols import BinaryProtocol, MulticlassProtocol
 from forecastlog.defensive.tallies import Tallies
-from forecastlog.errors import ForecastlogError, quoted
-from forecastlog.limits import CLASSES, check_limit
-
-SUM_TOLERANCE = 0.02 + 1e-9
 
 
 class Defender:
@@ -43,11 +40,8 @@ class Defender:
         context: bool = True,
         lags: bool = True,
     ) -> None:
-        self.classes = tuple(classes)
-        self._places = {label: place for place, label in enumerate(self.classes)}
-        if isinstance(classes, str) or not 2 <= len(self._places) == len(classes):
-            raise ForecastlogError("Give two or more different classes, as in ['no', 'yes'].")
-        check_limit(len(classes), CLASSES, "classes")
+        self._classes = Classes(classes)
+        self.classes = self._classes.labels
         method = Method(plain, kernel, bandwidth)
         self._binary = len(classes) == 2
         self._core: K29[Any] = (
@@ -74,13 +68,13 @@ class Defender:
         `stated` is someone's own forecast; a class that it leaves out gets 0. Asking changes
         nothing, so ask as often as you like: `observe` settles the last forecast given.
         """
-        chances = None if stated is None else self.in_order(stated)
+        chances = None if stated is None else self._classes.in_order(stated)
         return dict(zip(self.classes, self.chances(chances, covariates), strict=True))
 
     def chances(
         self, stated: list[float] | None, covariates: Mapping[str, float] | None = None
     ) -> list[float]:
-        """As `forecast`, with the chances in the order of the classes, as from `in_order`."""
+        """As `forecast`, with the chances in the order of the classes, and unchecked."""
         if not self._uses_context:
             stated = covariates = None
         prior = stated or self._tallies.base_rate()
@@ -103,9 +97,7 @@ class Defender:
 
     def observe(self, outcome: str) -> None:
         """End the round. If no forecast was asked for, one is played with nothing stated."""
-        place = self._places.get(outcome)
-        if place is None:
-            raise self._unknown(outcome)
+        place = self._classes.place(outcome)
         if self._open is None:
             self.chances(None)
         self._core.observe(place)
@@ -123,23 +115,3 @@ class Defender:
     def base_rate(self) -> list[float]:
         """The share of each class so far, with half an outcome added to each."""
         return self._tallies.base_rate()
-
-    def in_order(self, stated: Mapping[str, float]) -> list[float]:
-        """Check a stated forecast, and give its chances in the order of the classes."""
-        chances = [0.0] * len(self.classes)
-        for label, chance in stated.items():
-            if label not in self._places:
-                raise self._unknown(label)
-            chances[self._places[label]] = chance
-        total = sum(chances)
-        if not (abs(total - 1) <= SUM_TOLERANCE and min(chances) >= 0):
-            raise ForecastlogError(
-                "Stated chances are from 0 to 1 and sum to 1, as in {'no': 0.3, 'yes': 0.7}."
-            )
-        # As with a `Choice`, a sum that is off only by rounding is left alone.
-        return chances if abs(total - 1) <= 1e-12 else [chance / total for chance in chances]
-
-    def _unknown(self, label: object) -> ForecastlogError:
-        return ForecastlogError(
-            f"{quoted(str(label))} is not one of the classes, {quoted(', '.join(self.classes))}."
-        )

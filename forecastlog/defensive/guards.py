@@ -8,7 +8,8 @@ its income.
 from abc import ABC, abstractmethod
 from typing import Generic
 
-from forecastlog.defensive.protocols import Array, Point
+from forecastlog.defensive.protocols import Point
+from forecastlog.scoring.arrays import Floats
 
 # Keeps a move finite at a probability of zero, and is lost in rounding at any other.
 TINY = 1e-100
@@ -37,14 +38,14 @@ class LogGuard(Guard[Point]):
     income = 0.5
 
 
-class MulticlassGuard(LogGuard[Array]):
+class MulticlassGuard(LogGuard[Floats]):
     """The move is W·g/(2f)."""
 
-    def move(self, forecast: Array) -> Array:
+    def move(self, forecast: Floats) -> Floats:
         return self.reference / (forecast + TINY) * (self.wealth / 2)
 
-    def stride(self, forecast: Array, move: Array) -> Array:
-        step: Array = (forecast + TINY) * (move - move.dot(forecast)) * (2 / self.wealth)
+    def stride(self, forecast: Floats, move: Floats) -> Floats:
+        step: Floats = (forecast + TINY) * (move - move.dot(forecast)) * (2 / self.wealth)
         return step
 
 

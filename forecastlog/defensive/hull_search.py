@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from forecastlog.defensive.bracket import NOT_FINITE
 from forecastlog.defensive.newton import quasi_newton
-from forecastlog.defensive.protocols import Array, LinearProtocol
+from forecastlog.defensive.protocols import LinearProtocol
 from forecastlog.defensive.simplicial import simplicial_zero
 from forecastlog.errors import ForecastlogError
+from forecastlog.scoring.arrays import Floats
 
 FIRST_STEP = 0.3
 FIRST_MESH = 0.5
@@ -28,9 +29,9 @@ class HullSearch:
 
     def __init__(
         self,
-        protocol: LinearProtocol[Array],
-        skeptic: Callable[[Array], Array],
-        stride: Callable[[Array, Array], Array] | None,
+        protocol: LinearProtocol[Floats],
+        skeptic: Callable[[Floats], Floats],
+        stride: Callable[[Floats, Floats], Floats] | None,
         tolerance: float,
         max_steps: int,
     ) -> None:
@@ -42,13 +43,13 @@ class HullSearch:
     @classmethod
     def run(
         cls,
-        protocol: LinearProtocol[Array],
-        skeptic: Callable[[Array], Array],
-        stride: Callable[[Array, Array], Array] | None,
-        start: Array,
+        protocol: LinearProtocol[Floats],
+        skeptic: Callable[[Floats], Floats],
+        stride: Callable[[Floats, Floats], Floats] | None,
+        start: Floats,
         tolerance: float,
         max_steps: int,
-    ) -> tuple[Array, float, int]:
+    ) -> tuple[Floats, float, int]:
         """Return the best forecast found, its gap and the number of steps.
 
         Newton's method is quick but can stall. The simplicial method cannot, and each of its
@@ -65,7 +66,7 @@ class HullSearch:
             pass
         return search._best, search._least, search._steps
 
-    def _normal_map(self, point: Array) -> Array:
+    def _normal_map(self, point: Floats) -> Floats:
         forecast = self._protocol.project(point)
         move = self._skeptic(forecast)
         gap = self._protocol.gap(move, forecast)

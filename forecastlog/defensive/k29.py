@@ -6,12 +6,15 @@ from typing import Generic, NamedTuple
 
 from forecastlog.defensive.guards import Guard
 from forecastlog.defensive.kernels import Kernel
-from forecastlog.defensive.protocols import Array, LinearProtocol, Point
+from forecastlog.defensive.protocols import LinearProtocol, Point
 from forecastlog.defensive.solver import MAX_STEPS, defensive_forecast
+from forecastlog.scoring.arrays import Floats
 
 MAX_GAP = 1e-6
 # Without a guard the error can equal its bound, and the two are sums in different orders.
 ROUNDING = 1e-12
+# A bound above this would still allow yes/no forecasts that are 14 points off on average.
+LOOSEST_USEFUL = 0.2
 
 
 class Certificate(NamedTuple):
@@ -25,6 +28,11 @@ class Certificate(NamedTuple):
     bound: float
     max_gap: float
     holds: bool
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether the bound is still so wide that plainly bad forecasts would be under it."""
+        return self.bound > LOOSEST_USEFUL
 
 
 class K29(Generic[Point]):
@@ -41,7 +49,7 @@ class K29(Generic[Point]):
         self._kernel: Kernel[Point] = kernel
         self._guard: Guard[Point] | None = guard
         self._max_steps = max_steps
-        self._round: tuple[Point, float, Array]
+        self._round: tuple[Point, float, Floats]
         self.rounds = 0
         self._allowance = guard.wealth if guard else 0.0
         self._max_gap = 0.0

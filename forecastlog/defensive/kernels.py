@@ -8,9 +8,10 @@ from typing import Any, Generic
 
 import numpy as np
 
-from forecastlog.defensive.protocols import Array, LinearProtocol, Point
+from forecastlog.defensive.protocols import LinearProtocol, Point
 from forecastlog.errors import ForecastlogError
 from forecastlog.limits import GAUSSIAN_ROUNDS, check_limit
+from forecastlog.scoring.arrays import Floats
 
 TERMS = 12
 BANDWIDTH = 0.3
@@ -21,15 +22,15 @@ class Kernel(ABC, Generic[Point]):
     """A kernel on a forecast f and a context x, a list of numbers in [0, 1] that may lengthen."""
 
     @abstractmethod
-    def encode(self, context: Sequence[float]) -> Array:
+    def encode(self, context: Sequence[float]) -> Floats:
         """Whatever can be worked out from the context before the forecast is chosen."""
 
     @abstractmethod
-    def skeptic(self, encoded: Array) -> Callable[[Point], Point]:
+    def skeptic(self, encoded: Floats) -> Callable[[Point], Point]:
         """S(f) = Σ k((f, x), (f_i, x_i))·(y_i − f_i), over the rounds added so far."""
 
     @abstractmethod
-    def add(self, forecast: Point, encoded: Array, residual: Point) -> float:
+    def add(self, forecast: Point, encoded: Floats, residual: Point) -> float:
         """Add a round to M, and return the kernel's value between that round and itself."""
 
     @abstractmethod
@@ -38,7 +39,7 @@ class Kernel(ABC, Generic[Point]):
 
 
 @cache
-def _cosine_basis(coordinates: int) -> tuple[Array, Array]:
+def _cosine_basis(coordinates: int) -> tuple[Floats, Floats]:
     """The matrix from coordinates t to the angles πrt, and the weights of their cosines."""
     frequencies = math.pi * np.arange(1, TERMS + 1)
     angles = np.kron(np.eye(coordinates), frequencies[:, None])
@@ -46,7 +47,7 @@ def _cosine_basis(coordinates: int) -> tuple[Array, Array]:
 
 
 @cache
-def _context_basis(coordinates: int) -> tuple[Array, Array]:
+def _context_basis(coordinates: int) -> tuple[Floats, Floats]:
     """As `_cosine_basis`, led by the constant feature, which is the cosine of zero."""
     angles, weights = _cosine_basis(coordinates)
     return np.vstack([np.zeros(coordinates), angles]), np.append(1.0, weights)
@@ -63,28 +64,28 @@ class SobolevKernel(Kernel[Point]):
         self._protocol: LinearProtocol[Point] = protocol
         shape: tuple[int, ...] = np.shape(protocol.centre)
         angles, weights = _cosine_basis(np.size(protocol.centre))
-        self._weights: Array = weights
-        self._angles: Array = angles.reshape(-1, *shape)
-        self._squared_weights: Array = weights**2
+        self._weights: Floats = weights
+        self._angles: Floats = angles.reshape(-1, *shape)
+        self._squared_weights: Floats = weights**2
         # Held already multiplied by the weights, which saves the solver a product at each step.
-        self._by_forecast: Array = np.zeros(self._angles.shape)
-        self._by_context: Array = np.zeros((1, *shape))
+        self._by_forecast: Floats = np.zeros(self._angles.shape)
+        self._by_context: Floats = np.zeros((1, *shape))
         self._outer: Any = np.multiply.outer if shape else np.ndarray.dot
 
-    def encode(self, context: Sequence[float]) -> Array:
+    def encode(self, context: Sequence[float]) -> Floats:
         angles, weights = _context_basis(len(context))
         if (extra := len(weights) - len(self._by_context)) > 0:
             padding = np.zeros((extra, *self._by_context.shape[1:]))
             self._by_context = np.concatenate([self._by_context, padding])
-        features: Array = np.cos(angles.dot(context)) * weights
+        features: Floats = np.cos(angles.dot(context)) * weights
         return features
 
-    def skeptic(self, encoded: Array) -> Callable[[Point], Point]:
+    def skeptic(self, encoded: Floats) -> Callable[[Point], Point]:
         from_context = encoded.dot(self._by_context[: len(encoded)])
         angles, scaled, by_forecast = self._angles, self._protocol.scaled, self._by_forecast
         return lambda forecast: from_context + np.cos(angles.dot(scaled(forecast))).dot(by_forecast)
 
-    def add(self, forecast: Point, encoded: Array, residual: Point) -> float:
+    def add(self, forecast: Point, encoded: Floats, residual: Point) -> float:
         cosines = np.cos(self._angles.dot(self._protocol.scaled(forecast)))
         weighted = cosines * self._squared_weights
         self._by_forecast += self._outer(weighted, residual)
@@ -116,16 +117,16 @@ class GaussianKernel(Kernel[Point]):
         self._rounds, self._squared_norm = 0, 0.0
         # One column a round, so that each sum over the past runs along memory.
         self._forecasts = np.empty((np.size(protocol.centre), GAUSSIAN_ROUNDS))
-        self._contexts: Array = np.empty((0, GAUSSIAN_ROUNDS))
+        self._contexts: Floats = np.empty((0, GAUSSIAN_ROUNDS))
         self._residuals = np.empty((*np.shape(protocol.centre), GAUSSIAN_ROUNDS))
 
-    def encode(self, context: Sequence[float]) -> Array:
+    def encode(self, context: Sequence[float]) -> Floats:
         extra: int = len(context) - len(self._contexts)
         if extra > 0:
             self._contexts = np.vstack([self._contexts, np.full((extra, GAUSSIAN_ROUNDS), 0.5)])
         return np.array([*context, *[0.5] * -extra])
 
-    def skeptic(self, encoded: Array) -> Callable[[Point], Point]:
+    def skeptic(self, encoded: Floats) -> Callable[[Point], Point]:
         past = slice(self._rounds)
         nearness = np.exp(-self._rate * _squared_distances(self._contexts[:, past], encoded))
         forecasts, residuals = self._forecasts[:, past], self._residuals[..., past] * nearness
@@ -137,7 +138,7 @@ class GaussianKernel(Kernel[Point]):
 
         return move
 
-    def add(self, forecast: Point, encoded: Array, residual: Point) -> float:
+    def add(self, forecast: Point, encoded: Floats, residual: Point) -> float:
         check_gaussian_rounds(self._rounds + 1)
         move = self.skeptic(encoded)(forecast)
         self._squared_norm += float(self._protocol.inner(2 * move + residual, residual))
@@ -151,9 +152,9 @@ class GaussianKernel(Kernel[Point]):
         return max(self._squared_norm, 0.0)
 
 
-def _squared_distances(columns: Array, point: float | Array) -> Array:
+def _squared_distances(columns: Floats, point: float | Floats) -> Floats:
     differences = columns - np.reshape(point, (-1, 1))
-    distances: Array = np.einsum("ij,ij->j", differences, differences)
+    distances: Floats = np.einsum("ij,ij->j", differences, differences)
     return distances
 
 

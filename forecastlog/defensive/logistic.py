@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forecastlog.defensive.mixture import FixedShare
-from forecastlog.defensive.protocols import Array
+from forecastlog.scoring.arrays import Floats
 
 # A refit costs as much as several rounds, and matters less the more there is to go on. So after n
 # rounds the next one waits for 1 + n/32 more, and never for more than 32.
@@ -47,22 +47,22 @@ class LogisticMixture:
         self._most_covariates = MOST_SLOPES // classes
         self._same_expert = np.kron(np.eye(len(experts)), np.ones((classes, classes)))
         self._same_class = np.tile(np.eye(classes), len(experts))
-        self._inputs: list[Array] = []
-        self._chances: list[Array] = []
+        self._inputs: list[Floats] = []
+        self._chances: list[Floats] = []
         self._outcomes: list[int] = []
         self._rounds, self._batch = 0, 1
         self._coefficients = np.zeros((len(experts), 0))
         self._precision = np.zeros((len(experts), 0, 0))
         self._widen(0)
 
-    def forecast(self, signals: list[float], covariates: list[float]) -> Array:
+    def forecast(self, signals: list[float], covariates: list[float]) -> Floats:
         """The chance of each class. `signals` has one value a class for each signal in turn."""
         if len(covariates) != self._covariates:
             covariates = self._fit_in(covariates)
         self._input = inputs = np.array([*signals, 1.0, *covariates])
         odds = np.exp(self._slopes.dot(inputs))
         self._chance = odds / self._same_expert.dot(odds)
-        chances: Array = self._blend.dot(self._chance)
+        chances: Floats = self._blend.dot(self._chance)
         return chances
 
     def observe(self, outcome: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from forecastlog.defensive.protocols import Array
+from forecastlog.scoring.arrays import Floats
 
 SHARE_DELAY = 10
 
@@ -16,7 +16,7 @@ class FixedShare:
         self._prior = self.weights = np.array(prior) / sum(prior)
         self._rounds = 0
 
-    def update(self, log_likelihoods: Array, rounds: int = 1) -> None:
+    def update(self, log_likelihoods: Floats, rounds: int = 1) -> None:
         """Learn from each expert's log likelihood over some rounds."""
         self._rounds += rounds
         share = rounds / (self._rounds + SHARE_DELAY)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from forecastlog.defensive.protocols import Array
+from forecastlog.scoring.arrays import Floats
 
-Field = Callable[[Array], Array]
+Field = Callable[[Floats], Floats]
 
 CONTRACTION = 0.05
 JACOBIANS = 6
@@ -14,7 +14,7 @@ HALVINGS = 4
 NUDGE = 1e-8
 
 
-def quasi_newton(field: Field, point: Array) -> None:
+def quasi_newton(field: Field, point: Floats) -> None:
     """Evaluate `field` ever nearer to a zero, and return on stalling. `field` notes the best.
 
     The cheapest method that makes progress is used: following the field, then Broyden's updates
@@ -22,7 +22,7 @@ def quasi_newton(field: Field, point: Array) -> None:
     """
     value = field(point)
     size = value.dot(value)
-    inverse: Array | None = None
+    inverse: Floats | None = None
     jacobians = halvings = 0
     fresh = False
     while size > 0:
@@ -46,14 +46,14 @@ def quasi_newton(field: Field, point: Array) -> None:
             fresh, jacobians = True, jacobians + 1
 
 
-def _broyden(inverse: Array | None, step: Array, fall: Array) -> Array:
+def _broyden(inverse: Floats | None, step: Floats, fall: Floats) -> Floats:
     """The least change to `inverse` that maps the field's `fall` to the `step` that caused it."""
     if inverse is None:
         inverse = np.eye(len(step))
-    updated: Array = inverse + (step - inverse.dot(fall))[:, None] * (fall / fall.dot(fall))
+    updated: Floats = inverse + (step - inverse.dot(fall))[:, None] * (fall / fall.dot(fall))
     return updated
 
 
-def _inverse_jacobian(field: Field, point: Array, value: Array) -> Array:
+def _inverse_jacobian(field: Field, point: Floats, value: Floats) -> Floats:
     falls = [value - field(nudged) for nudged in point + NUDGE * np.eye(len(point))]
     return np.linalg.pinv(np.array(falls).T / NUDGE)

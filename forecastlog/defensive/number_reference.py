@@ -7,7 +7,7 @@ import numpy as np
 
 from forecastlog.defensive.covariates import FURTHEST, RunningScale
 from forecastlog.defensive.mixture import FixedShare
-from forecastlog.defensive.protocols import Array
+from forecastlog.scoring.arrays import Floats
 
 TAILS = 10.0  # the degrees of freedom of the Student's t by which experts are judged
 LARGEST_WIN = 0.7  # the most that an expert's log weight rises in a round
@@ -15,7 +15,7 @@ LARGEST = 1e100  # in units of the first spread, so that squares stay finite
 LEAST_VARIANCE = 1e-12
 
 
-class Mean(NamedTuple):
+class MeanModel(NamedTuple):
     """A regression's prior standard deviations, in units of the noise.
 
     The intercept may `drift` by that much a round. With `from_last`, what is forecast is the
@@ -30,7 +30,7 @@ class Mean(NamedTuple):
     from_last: bool = False
 
 
-class Spread(NamedTuple):
+class SpreadModel(NamedTuple):
     """An average of squared errors. It starts at 1, as if after `trust` rounds, and each new
     error has at least the share `pace`."""
 
@@ -41,47 +41,49 @@ class Spread(NamedTuple):
 
 # For the errors of stated forecasts, in their own σ. The first of each takes them at their word.
 ERROR_MEANS = (
-    Mean(0.55),
-    Mean(0.25, intercept=1),
-    Mean(0.08, intercept=1, lags=0.4, covariate=0.4),
-    Mean(0.08, intercept=1, drift=0.1),
-    Mean(0.04, intercept=3, lags=0.7, covariate=2, drift=0.02),
+    MeanModel(0.55),
+    MeanModel(0.25, intercept=1),
+    MeanModel(0.08, intercept=1, lags=0.4, covariate=0.4),
+    MeanModel(0.08, intercept=1, drift=0.1),
+    MeanModel(0.04, intercept=3, lags=0.7, covariate=2, drift=0.02),
 )
 ERROR_SPREADS = (
-    Spread(0.45, math.inf),
-    Spread(0.35, 2),
-    Spread(0.15, 2, 0.03),
-    Spread(0.05, 1, 0.12),
+    SpreadModel(0.45, math.inf),
+    SpreadModel(0.35, 2),
+    SpreadModel(0.15, 2, 0.03),
+    SpreadModel(0.05, 1, 0.12),
 )
 
 # For predictions that overlap. Those that resolve together err together, so an expert who follows
 # the latest errors looks good in a replay and is no help to a forecast of what lies months ahead.
-STEADY_MEANS = (Mean(0.7), Mean(0.3, intercept=0.5))
-STEADY_SPREADS = (Spread(0.5, math.inf), Spread(0.5, 2, 0.01))
+STEADY_MEANS = (MeanModel(0.7), MeanModel(0.3, intercept=0.5))
+STEADY_SPREADS = (SpreadModel(0.5, math.inf), SpreadModel(0.5, 2, 0.01))
 
 VALUE_MEANS = (
-    Mean(0.3, intercept=2),
-    Mean(0.1, intercept=2, lags=0.7, covariate=1),
-    Mean(0.1, intercept=5, lags=2, covariate=10, drift=0.01),
-    Mean(0.1, intercept=2, drift=0.1),
-    Mean(0.1, intercept=2, lags=0.5, covariate=3, drift=0.15),
-    Mean(0.1, intercept=2, drift=0.6),
-    Mean(0.1, from_last=True),
-    Mean(0.1, intercept=1, lags=0.4, covariate=0.5, drift=0.02, from_last=True),
+    MeanModel(0.3, intercept=2),
+    MeanModel(0.1, intercept=2, lags=0.7, covariate=1),
+    MeanModel(0.1, intercept=5, lags=2, covariate=10, drift=0.01),
+    MeanModel(0.1, intercept=2, drift=0.1),
+    MeanModel(0.1, intercept=2, lags=0.5, covariate=3, drift=0.15),
+    MeanModel(0.1, intercept=2, drift=0.6),
+    MeanModel(0.1, from_last=True),
+    MeanModel(0.1, intercept=1, lags=0.4, covariate=0.5, drift=0.02, from_last=True),
 )
-VALUE_SPREADS = (Spread(0.6, 1), Spread(0.3, 1, 0.03), Spread(0.1, 1, 0.12))
+VALUE_SPREADS = (SpreadModel(0.6, 1), SpreadModel(0.3, 1, 0.03), SpreadModel(0.1, 1, 0.12))
 
 
 class NumberReference:
-    """A fixed-share mixture of Kalman filters, one for each pair of a `Mean` and a `Spread`."""
+    """A fixed-share mixture of Kalman filters, one for each pair of mean and spread models."""
 
-    def __init__(self, means: tuple[Mean, ...], spreads: tuple[Spread, ...], *, lags: bool) -> None:
-        mean = Mean(*np.repeat(means, len(spreads), axis=0).T)
-        spread = Spread(*np.tile(spreads, (len(means), 1)).T)
+    def __init__(
+        self, means: tuple[MeanModel, ...], spreads: tuple[SpreadModel, ...], *, lags: bool
+    ) -> None:
+        mean = MeanModel(*np.repeat(means, len(spreads), axis=0).T)
+        spread = SpreadModel(*np.tile(spreads, (len(means), 1)).T)
         self._mean, self._spread, self._lags = mean, spread, lags
         self._mixture = FixedShare(np.multiply(mean.weight, spread.weight).tolist())
         priors = np.column_stack([mean.intercept, mean.lags, mean.lags])
-        self._coefficients: Array = np.zeros(priors.shape)
+        self._coefficients: Floats = np.zeros(priors.shape)
         self._uncertainty = priors[..., None] ** 2 * np.eye(3)
         self._prior_slopes = np.reshape(mean.covariate, (-1, 1))
         self._variances = np.ones(len(priors))

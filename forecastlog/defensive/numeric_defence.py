@@ -10,18 +10,19 @@ from forecastlog.beliefs import Normal, NumericBelief
 from forecastlog.beliefs.floats import finite
 from forecastlog.beliefs.numeric import IMPOSSIBLE_Z
 from forecastlog.defensive.comparison import Comparison, Gain, Losses
-from forecastlog.defensive.defence import Correction, Defence, Request
+from forecastlog.defensive.defence import Correction, Defence, DefenceRequest
 from forecastlog.defensive.numeric_defender import (
     NumericDefender,
     NumericForecast,
     NumericProtocol,
     median_and_sigma,
 )
-from forecastlog.defensive.protocols import Array
 from forecastlog.defensive.replay import Played, Progress, Turn, replay
+from forecastlog.records import Measure
+from forecastlog.scoring.arrays import Floats
 
 Said = TypeVar("Said")
-Round = Played[NumericBelief, NumericForecast, float]
+NumericRound = Played[NumericBelief, NumericForecast, float]
 Guesses = Sequence[float | None]
 Beliefs = Sequence[NumericBelief | None]
 
@@ -31,14 +32,15 @@ WORST_LOG_SCORE = 1000.0  # above that of a miss of 8σ, for the largest σ that
 
 
 def defend_numbers(
-    request: Request,
+    request: DefenceRequest,
     protocol: NumericProtocol,
     bounds: tuple[float, float] | None,
+    measure: Measure,
     turns: Sequence[Turn[NumericBelief, float]],
     progress: Progress | None,
 ) -> Defence:
     """Mean-variance is judged by its log score, and regression by its squared error."""
-    defender = NumericDefender(protocol, bounds=bounds, **request.method._asdict())
+    defender = NumericDefender(protocol, bounds=bounds, measure=measure, **request.method._asdict())
     rounds = replay(defender, defender.forecast, turns, progress)
     scored = [
         each
@@ -46,7 +48,7 @@ def defend_numbers(
         if place >= BLIND_ROUNDS or (each.stated and request.method.context)
     ]
     score = _score_points if protocol == "regression" else _score_beliefs
-    scores, gain = score(scored, request.stream is not None)
+    scores, gain = score(scored, request.stream is not None, request.level)
 
     stated = request.stated if isinstance(request.stated, NumericBelief) else None
     typical = stated or next((each.stated for each in reversed(rounds) if each.stated), None)
@@ -64,11 +66,14 @@ def defend_numbers(
         gain,
         defender.certificate(),
         rounds,
+        measure,
     )
 
 
-def _score_beliefs(rounds: list[Round], stream: bool) -> tuple[dict[str, Comparison], Gain]:
-    from forecastlog.scoring import calibration  # loads scipy, which classes do without
+def _score_beliefs(
+    rounds: list[NumericRound], stream: bool, level: float
+) -> tuple[dict[str, Comparison], Gain]:
+    from forecastlog.scoring.numeric import calibration  # loads scipy, which classes do without
 
     def losses(loss: Callable[[NumericBelief, float], float]) -> Losses:
         return Losses.of(lambda beliefs: _each(loss, beliefs, rounds), *forecasters)
@@ -81,14 +86,17 @@ def _score_beliefs(rounds: list[Round], stream: bool) -> tuple[dict[str, Compari
     )
     log_score = losses(_log_score)
     sigma_z = losses(NumericBelief.z).compare(lambda z: calibration(z.tolist()).widen_by or 0.0)
-    return {"log_score": log_score.compare(), "sigma_z": sigma_z}, log_score.gain("log_score")
+    scores = {"log_score": log_score.compare(), "sigma_z": sigma_z}
+    return scores, log_score.gain("log_score", level)
 
 
-def _score_points(rounds: list[Round], stream: bool) -> tuple[dict[str, Comparison], Gain]:
+def _score_points(
+    rounds: list[NumericRound], stream: bool, level: float
+) -> tuple[dict[str, Comparison], Gain]:
     """The journal's predictions have no common unit, so there an error is in the stated σ."""
     stated = [median_and_sigma(each.stated) if each.stated else None for each in rounds]
 
-    def half_errors(guesses: Guesses) -> Array:
+    def half_errors(guesses: Guesses) -> Floats:
         return _each(lambda guess, outcome: guess / 2 - outcome / 2, guesses, rounds)
 
     forecasters: tuple[Guesses, Guesses, Guesses, Guesses | None] = (
@@ -104,17 +112,19 @@ def _score_points(rounds: list[Round], stream: bool) -> tuple[dict[str, Comparis
         squares = Losses.of(lambda halves: (halves / largest) ** 2, *errors)
         rmse = squares.compare(lambda each: finite(math.sqrt(each.mean()) * largest * 2))
         unit = squares.compare().defended or 1.0
-        return {"rmse": rmse}, Losses.of(lambda each: each / unit, *squares).gain("rmse")
+        return {"rmse": rmse}, Losses.of(lambda each: each / unit, *squares).gain("rmse", level)
     halves = np.array([each[1] / 2 or 0.5 for each in stated if each])
     reach = np.minimum(halves, 1e300) * IMPOSSIBLE_Z
     squares = Losses.of(lambda each: (each.clip(-reach, reach) / halves) ** 2, *errors)
     rmse = squares.compare(lambda each: math.sqrt(each.mean()))
-    return {"relative_rmse": rmse}, squares.gain("relative_rmse")
+    return {"relative_rmse": rmse}, squares.gain("relative_rmse", level)
 
 
 def _each(
-    loss: Callable[[Said, float], float], forecasts: Sequence[Said | None], rounds: list[Round]
-) -> Array:
+    loss: Callable[[Said, float], float],
+    forecasts: Sequence[Said | None],
+    rounds: list[NumericRound],
+) -> Floats:
     pairs = zip(forecasts, rounds, strict=True)
     return np.array(
         [math.nan if said is None else loss(said, each.outcome) for said, each in pairs]

@@ -1,7 +1,7 @@
 """`NumericDefender`: defensive forecasts of numbers, one round at a time."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from forecastlog.defensive.k29 import K29, Certificate
 from forecastlog.defensive.method import Method
 from forecastlog.defensive.protocols import MeanVarianceProtocol, RegressionProtocol, check_range
 from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.records import Measure
 
 NumericProtocol = Literal["regression", "mean-variance"]
 
@@ -62,7 +63,8 @@ class NumericDefender:
     """Forecasts of a number's mean, or of its mean and variance, that stay calibrated.
 
     The protocols need bounded outcomes. Unless `bounds` serve, each round has a window of five
-    spreads on either side of the reference forecast. The other options are those of `Method`.
+    spreads on either side of the reference forecast. `measure` is that of the forecasts until a
+    stated one says otherwise. The other options are those of `Method`.
 
     >>> defender = NumericDefender()
     >>> for outcome in [44, 56, 56, 44, 53, 47, 41, 59] * 20:
@@ -77,6 +79,7 @@ class NumericDefender:
         protocol: NumericProtocol = "mean-variance",
         *,
         bounds: tuple[float, float] | None = None,
+        measure: Measure = "number",
         plain: bool = False,
         kernel: str = "sobolev",
         bandwidth: float | None = None,
@@ -95,7 +98,7 @@ class NumericDefender:
         self._space: Any = MeanVarianceProtocol() if self._variance else RegressionProtocol(-1, 1)
         self._core: K29[Any] = Method(plain, kernel, bandwidth).core(self._space, SquareGuard())
         self._uses_context, self._lags = context, context and lags
-        self._values = ValueAnchor(lags=self._lags)
+        self._values = ValueAnchor(measure, lags=self._lags)
         self._errors = StatedAnchor(lags=self._lags)
         self._covariates, self._outcomes = Covariates(), RunningScale()
         self._previous = 0.5
@@ -196,10 +199,16 @@ def median_and_sigma(belief: NumericBelief) -> tuple[float, float]:
     return belief.at_z(0), belief.at_z(-1) / 2 - belief.at_z(1) / 2
 
 
-def check_within(outcome: float, bounds: tuple[float, float], what: str, number: int) -> None:
+def check_within(
+    outcome: float,
+    bounds: tuple[float, float],
+    what: str,
+    number: int,
+    write: Callable[[float], str] = "{:g}".format,
+) -> None:
     """Refuse an outcome beyond the bounds. `what` and `number` say whose it is."""
     if not (math.isfinite(outcome) and bounds[0] <= outcome <= bounds[1]):
         raise ForecastlogError(
-            f"The outcome of {what} {number}, {outcome:g}, is not within {bounds[0]:g} to "
-            f"{bounds[1]:g}. Widen the range, or mend the outcome."
+            f"The outcome of {what} {number}, {write(outcome)}, is not within {write(bounds[0])} "
+            f"to {write(bounds[1])}. Widen the range, or mend the outcome."
         )

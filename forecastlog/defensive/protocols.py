@@ -2,17 +2,16 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable
+from typing import Generic, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from forecastlog.errors import ForecastlogError
-
-Array = NDArray[np.floating[Any]]
+from forecastlog.scoring.arrays import Floats
 
 # A forecast, an observation or a Skeptic's move: a float if there is one free coordinate.
-Point = TypeVar("Point", float, Array)
+Point = TypeVar("Point", float, Floats)
 
 
 class LinearProtocol(ABC, Generic[Point]):
@@ -41,11 +40,12 @@ class LinearProtocol(ABC, Generic[Point]):
         """The forecast with each coordinate in [0, 1], as kernels take it."""
 
 
-def check_range(low: float, high: float) -> None:
+def check_range(low: float, high: float, write: Callable[[float], str] = "{:g}".format) -> None:
     """Refuse bounds that are not finite and in order."""
     if not (low < high and math.isfinite(high - low)):
         raise ForecastlogError(
-            f"A range runs from a lower number to a higher one, as in 0 100, not {low:g} {high:g}."
+            "A range runs from a lower number to a higher one, as in 0 100, "
+            f"not {write(low)} {write(high)}."
         )
 
 
@@ -88,10 +88,10 @@ class BinaryProtocol(RegressionProtocol):
         super().__init__(0.0, 1.0)
 
 
-class VectorProtocol(LinearProtocol[Array]):
+class VectorProtocol(LinearProtocol[Floats]):
     """A protocol whose points are vectors, with the usual inner product."""
 
-    def inner(self, left: Array, right: Array) -> float:
+    def inner(self, left: Floats, right: Floats) -> float:
         return float(left.dot(right))
 
 
@@ -101,13 +101,13 @@ class MulticlassProtocol(VectorProtocol):
     def __init__(self, classes: int) -> None:
         if classes < 2:
             raise ForecastlogError(f"A forecast needs at least two classes, not {classes}.")
-        self._vertices: list[Array] = list(np.eye(classes))
+        self._vertices: list[Floats] = list(np.eye(classes))
         self.centre = np.full(classes, 1 / classes)
 
-    def observation(self, outcome: float) -> Array:
+    def observation(self, outcome: float) -> Floats:
         return self._vertices[int(outcome)]
 
-    def project(self, point: Array) -> Array:
+    def project(self, point: Floats) -> Floats:
         kept: list[float] = point.tolist()
         shift = (sum(kept) - 1) / len(kept)
         if min(kept) >= shift:
@@ -121,14 +121,14 @@ class MulticlassProtocol(VectorProtocol):
             if value * count <= total:
                 break
             shift = total / count
-        nearest: Array = np.maximum(point - shift, 0.0)
+        nearest: Floats = np.maximum(point - shift, 0.0)
         return nearest
 
-    def gap(self, move: Array, forecast: Array) -> float:
+    def gap(self, move: Floats, forecast: Floats) -> float:
         gains: list[float] = move.tolist()
         return max(gains) - float(move.dot(forecast))
 
-    def scaled(self, forecast: Array) -> Array:
+    def scaled(self, forecast: Floats) -> Floats:
         return forecast
 
 
@@ -145,16 +145,16 @@ class MeanVarianceProtocol(VectorProtocol):
         self._middle = low + self._half
         self.centre = np.array([0.0, 0.5])
 
-    def moments(self, forecast: Array) -> tuple[float, float]:
+    def moments(self, forecast: Floats) -> tuple[float, float]:
         """The forecast's mean and standard deviation, in the outcome's units."""
         mean, square = forecast.tolist()
         return self._middle + self._half * mean, self._half * math.sqrt(max(square - mean**2, 0))
 
-    def observation(self, outcome: float) -> Array:
+    def observation(self, outcome: float) -> Floats:
         t = (outcome - self._middle) / self._half
         return np.array([t, t * t])
 
-    def project(self, point: Array) -> Array:
+    def project(self, point: Floats) -> Floats:
         mean, square = point.tolist()
         if square >= 1:
             return np.array([min(max(mean, -1.0), 1.0), 1.0])
@@ -165,12 +165,12 @@ class MeanVarianceProtocol(VectorProtocol):
         t = min(stationary, key=lambda t: math.hypot(t - mean, t * t - square))
         return np.array([t, t * t])
 
-    def gap(self, move: Array, forecast: Array) -> float:
+    def gap(self, move: Floats, forecast: Floats) -> float:
         on_mean, on_square = move.tolist()
         # The gain is a parabola in t, highest at an end unless its peak lies between them.
         peaks = 2 * on_square < -abs(on_mean)
         best: float = -(on_mean * on_mean) / (4 * on_square) if peaks else abs(on_mean) + on_square
         return best - float(move.dot(forecast))
 
-    def scaled(self, forecast: Array) -> Array:
+    def scaled(self, forecast: Floats) -> Floats:
         return np.array([(forecast[0] + 1) / 2, forecast[1]])

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from forecastlog.defensive.k29 import Certificate
-
 Stated = TypeVar("Stated")
 Forecast = TypeVar("Forecast")
 Happened = TypeVar("Happened")
@@ -44,8 +42,6 @@ class Learner(Protocol):
     def observe(self, outcome: Any) -> None: ...
 
     def base_rate(self) -> Any: ...
-
-    def certificate(self) -> Certificate: ...
 
 
 def replay(

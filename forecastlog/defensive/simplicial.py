@@ -3,10 +3,10 @@
 import numpy as np
 
 from forecastlog.defensive.newton import Field
-from forecastlog.defensive.protocols import Array
+from forecastlog.scoring.arrays import Floats
 
 
-def simplicial_zero(field: Field, start: Array, mesh: float) -> Array:
+def simplicial_zero(field: Field, start: Floats, mesh: float) -> Floats:
     """Return a zero of `field` as interpolated on a grid of simplices of side `mesh`.
 
     Two copies of the grid are stacked. The lower holds the field start − z, whose one zero is
@@ -41,11 +41,11 @@ def simplicial_zero(field: Field, start: Array, mesh: float) -> Array:
         leaving = rows.index(row)
         rows[entering] = row
         entering = _step_across(corner, order, rows, leaving)
-    zero: Array = origin + mesh * inverse[:, 0].dot(vertices[:, :-1])
+    zero: Floats = origin + mesh * inverse[:, 0].dot(vertices[:, :-1])
     return zero
 
 
-def _pivot(inverse: Array, label: Array) -> int:
+def _pivot(inverse: Floats, label: Floats) -> int:
     """Bring `label` into the basis, keeping the weights of the zero positive. Return its row."""
     column = inverse.dot(label)
     row = int((column / np.maximum(inverse[:, 0], 1e-200)).argmax())
@@ -55,7 +55,7 @@ def _pivot(inverse: Array, label: Array) -> int:
     return row
 
 
-def _step_across(corner: Array, order: list[int], rows: list[int], leaving: int) -> int:
+def _step_across(corner: Floats, order: list[int], rows: list[int], leaving: int) -> int:
     """Move to the simplex across from the vertex that left. Return the new vertex's place."""
     rows[leaving] = -1
     if leaving == 0:

@@ -4,58 +4,83 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import cast
 
-from forecastlog.beliefs import Belief, Binary, Choice, NumericBelief, find_label, parse_belief
-from forecastlog.defensive.class_defence import YES_NO, defend_classes
-from forecastlog.defensive.defence import Defence, Request
+from forecastlog.beliefs import Belief, Normal, NumericBelief, find_label, parse_belief
+from forecastlog.beliefs.measures import MEASURES
+from forecastlog.beliefs.shape import Shape
+from forecastlog.defensive.class_defence import defend_classes
+from forecastlog.defensive.classes import Classes
+from forecastlog.defensive.defence import Defence, DefenceRequest
 from forecastlog.defensive.kernels import check_gaussian_rounds
 from forecastlog.defensive.numeric_defence import defend_numbers
 from forecastlog.defensive.numeric_defender import NumericProtocol, check_within
 from forecastlog.defensive.protocols import check_range
 from forecastlog.defensive.replay import Progress, Turn
 from forecastlog.errors import ForecastlogError, UsageError, quoted
-from forecastlog.journal.sequences import Sequence
+from forecastlog.journal.sequences import Series
+from forecastlog.scoring.options import YES_NO
 
-_EXAMPLES = {"binary": "70%", "choice": "home=60% away=40%", "numeric": "54 ± 3"}
+# A belief about each kind of class, and each measure of number.
+EXAMPLES = {
+    "binary": "70%",
+    "choice": "home=60% away=40%",
+    "number": "54 ± 3",
+    "percent": "54% ± 3%",
+    "duration": "30min x1.5",
+    "date": "2027-03-15 ± 5d",
+}
+
+GivenBounds = tuple[float | str, float | str]
 
 
 def defend(
-    sequence: Sequence,
-    request: Request,
+    series: Series,
+    request: DefenceRequest,
     protocol: NumericProtocol | None,
-    bounds: tuple[float, float] | None,
+    bounds: GivenBounds | None,
     progress: Progress | None,
 ) -> Defence:
-    _check_next_round(sequence, request)
+    _check_next_round(series, request)
     if request.method.kernel == "gaussian":
-        check_gaussian_rounds(len(sequence.turns))
-    if sequence.kind == "numeric":
-        turns = _numeric_turns(sequence, request, bounds)
-        return defend_numbers(request, protocol or "mean-variance", bounds, turns, progress)
+        check_gaussian_rounds(len(series.turns))
+    if series.kind == "numeric":
+        return _defend_numbers(series, request, protocol or "mean-variance", bounds, progress)
     if protocol or bounds:
         raise UsageError("--protocol and --range are for numbers. Leave them out.")
-    return _defend_classes(sequence, request, progress)
+    return _defend_classes(series, request, progress)
 
 
-def _check_next_round(sequence: Sequence, request: Request) -> None:
-    stated = request.stated
-    if stated and stated.kind != sequence.kind:
+def _check_subject(series: Series, stated: Belief) -> None:
+    """Numeric predictions may be about anything, but a stream is about one measure."""
+    given = Shape.of(stated)
+    wanted = Shape(series.kind, measure=series.measure or given.measure)
+    if given.subject != wanted.subject:
+        example = EXAMPLES[wanted.measure if wanted.kind == "numeric" else wanted.kind]
         raise ForecastlogError(
-            f"{quoted(str(stated))} is a {stated.kind} belief, and the outcomes are "
-            f"{sequence.kind}. Write one such as --forecast '{_EXAMPLES[sequence.kind]}'."
+            f"{quoted(str(stated))} is {given.subject}, and each outcome is {wanted.subject}. "
+            f"Write a belief such as --forecast '{example}'."
         )
-    if not request.method.context and (stated or request.covariates):
+
+
+def _check_next_round(series: Series, request: DefenceRequest) -> None:
+    if request.stated:
+        _check_subject(series, request.stated)
+    if not request.method.context and (request.stated or request.covariates):
         raise UsageError("--no-context ignores --forecast and --with. Leave out one or the other.")
-    known = {name for turn in sequence.turns for name in turn.covariates}
+    known = {name for turn in series.turns for name in turn.covariates}
     for name in sorted(request.covariates.keys() - known):
         near = get_close_matches(name, known, n=1, cutoff=0)
         hint = f"The nearest is {quoted(near[0])}." if near else "Leave out --with."
         raise ForecastlogError(f"No round has the covariate {quoted(name)}. {hint}")
 
 
-def _numeric_turns(
-    sequence: Sequence, request: Request, bounds: tuple[float, float] | None
-) -> list[Turn[NumericBelief, float]]:
-    if sequence.name is None and not request.method.context:
+def _defend_numbers(
+    series: Series,
+    request: DefenceRequest,
+    protocol: NumericProtocol,
+    given: GivenBounds | None,
+    progress: Progress | None,
+) -> Defence:
+    if series.name is None and not request.method.context:
         raise UsageError(
             "Numeric predictions can be compared only through their beliefs. "
             "Leave out --no-context, or name a stream."
@@ -68,46 +93,45 @@ def _numeric_turns(
             outcome,
             seen,
         )
-        for number, stated, known, outcome, seen in sequence.turns
+        for number, stated, known, outcome, seen in series.turns
     ]
-    last = next((turn.stated for turn in reversed(turns) if turn.stated), None)
-    if sequence.name and last and request.stated:
-        last.check_comparable(request.stated)
-    if bounds:
-        check_range(*bounds)
-        for turn in turns:
-            check_within(
-                turn.outcome, bounds, "round" if sequence.name else "prediction", turn.number
+    beliefs = [request.stated, *(turn.stated for turn in turns)]
+    stated_in = {belief.measure for belief in beliefs if isinstance(belief, NumericBelief)}
+    measure = series.measure or (next(iter(stated_in)) if len(stated_in) == 1 else "number")
+    bounds = None
+    if given:
+        if len(stated_in) > 1:
+            subjects = " and ".join(sorted(MEASURES[each].subject for each in stated_in))
+            raise UsageError(
+                f"No one --range fits {subjects}. Leave it out, or pick some with --tag."
             )
-    return turns
+        reader = Normal(0, 1, measure)
+        bounds = reader.parse_threshold(given[0]), reader.parse_threshold(given[1])
+        check_range(*bounds, reader.format_outcome)
+        what = "round" if series.name else "prediction"
+        for turn in turns:
+            check_within(turn.outcome, bounds, what, turn.number, reader.format_outcome)
+    return defend_numbers(request, protocol, bounds, measure, turns, progress)
 
 
-def _defend_classes(sequence: Sequence, request: Request, progress: Progress | None) -> Defence:
-    classes = sequence.classes
+def _defend_classes(series: Series, request: DefenceRequest, progress: Progress | None) -> Defence:
+    classes = Classes(series.classes or YES_NO)
+    spelled = lru_cache(maxsize=256)(lambda label: find_label(label, classes.labels))
 
-    @lru_cache(maxsize=256)
-    def place_of(label: str) -> int:
-        return classes.index(find_label(label, classes))
+    def chances(belief: Belief) -> list[float]:
+        assert belief.kind != "numeric"
+        return classes.in_order({spelled(label): p for label, p in belief.chances().items()})
 
-    def in_order(belief: Belief) -> list[float]:
-        if isinstance(belief, Binary):
-            return [1 - belief.probability, belief.probability]
-        assert isinstance(belief, Choice)
-        chances = [0.0] * len(classes)
-        for label, chance in zip(belief.labels, belief.probabilities, strict=True):
-            chances[place_of(label)] = chance
-        return chances
-
-    read = lru_cache(maxsize=16_384)(lambda text: in_order(parse_belief(text)))
+    read = lru_cache(maxsize=16_384)(lambda text: chances(parse_belief(text)))
     turns = [
         Turn(
             number,
             read(stated) if stated else None,
             covariates,
-            classes[place_of(outcome)] if classes else YES_NO[outcome == 1],
+            spelled(outcome) if series.classes else YES_NO[outcome == 1],
             seen,
         )
-        for number, stated, covariates, outcome, seen in sequence.turns
+        for number, stated, covariates, outcome, seen in series.turns
     ]
-    stated_next = in_order(request.stated) if request.stated else None
-    return defend_classes(request, classes or None, turns, stated_next, progress)
+    stated_next = chances(request.stated) if request.stated else None
+    return defend_classes(request, series.classes or None, turns, stated_next, progress)

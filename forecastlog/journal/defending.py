@@ -6,12 +6,16 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from forecastlog.journal.file import JournalFile
+from forecastlog.journal.settings import check_setting
 from forecastlog.records import EVERYTHING, Filters, Kind
+from forecastlog.scoring.cases import Use
+from forecastlog.scoring.evidence import LEVEL, check_level
 
 if TYPE_CHECKING:
     from forecastlog.beliefs import Belief
     from forecastlog.defensive.defence import Defence
     from forecastlog.defensive.numeric_defender import NumericProtocol
+    from forecastlog.journal.defences import GivenBounds
 
 
 class Defending(JournalFile):
@@ -28,28 +32,38 @@ class Defending(JournalFile):
         bandwidth: float | None = None,
         context: bool = True,
         protocol: NumericProtocol | None = None,
-        bounds: tuple[float, float] | None = None,
+        bounds: GivenBounds | None = None,
+        level: float = LEVEL,
+        use: Use = "last",
         progress: Callable[[int, int], None] | None = None,
     ) -> Defence:
         """Replay a stream through a defender, and forecast its next round. Nothing is written.
 
         With no `stream`, the rounds are the resolved predictions of that `kind`, yes/no by
-        default. `forecast` and `covariates` are what is known of the next round. `protocol` and
-        `bounds` are for numbers. `progress` is called now and then with (done, total).
+        default, each with the forecast to `use`. `forecast` and `covariates` are what is known of
+        the next round. `protocol` and `bounds` are for numbers; a bound may be text, such as
+        '10min'. `level` is that of the gain's interval. `progress` is called now and then with
+        (done, total).
         """
-        from forecastlog.defensive.defence import Request
+        from forecastlog.defensive.defence import DefenceRequest
         from forecastlog.defensive.method import Method
         from forecastlog.journal import defences, sequences
         from forecastlog.journal.given import as_belief
         from forecastlog.journal.rounds import clean_covariates
 
-        stated = None if forecast is None else as_belief(forecast)
+        check_setting("kind", kind, Kind, optional=True)
+        check_setting("use", use, Use)
+        check_level(level)
         with self.read() as db:
+            if stream is not None:
+                sequences.check_not_a_belief(db, stream, str(forecast or ""))
+            stated = None if forecast is None else as_belief(forecast)
             if stream is None:
                 implied = "numeric" if protocol or bounds else stated.kind if stated else "binary"
-                sequence = sequences.of_predictions(db, filters, kind or implied)
+                series = sequences.of_predictions(db, filters, kind or implied, use)
             else:
-                sequence = sequences.of_stream(db, stream, filters, kind)
+                series = sequences.of_stream(db, stream, filters, kind)
         method = Method(plain, kernel, bandwidth, context, lags=stream is not None)
-        request = Request(sequence.name, method, stated, dict(clean_covariates(covariates)))
-        return defences.defend(sequence, request, protocol, bounds, progress)
+        known = dict(clean_covariates(covariates))
+        request = DefenceRequest(series.name, method, stated, known, level)
+        return defences.defend(series, request, protocol, bounds, progress)

@@ -38,6 +38,6 @@ class Exploring(Scores):
         from forecastlog.journal.given import as_belief
 
         stated = as_belief(belief)
-        if stated.kind != "numeric" or (correction := self.correction()) is None:
+        if stated.kind != "numeric" or (scores := self._numeric_scores()) is None:
             return None
-        return stated.corrected(*correction).rounded()
+        return scores.instead_of(stated)

@@ -10,11 +10,11 @@ from forecastlog.beliefs import Choice
 from forecastlog.defensive.comparison import Gain
 from forecastlog.errors import ForecastlogError
 from forecastlog.journal.defending import Defending
-from forecastlog.journal.scorecards import Record
+from forecastlog.journal.scorecards import TrackRecord
 from forecastlog.records import EVERYTHING, Filters, Kind, Prediction
-from forecastlog.scoring.cases import Case
+from forecastlog.scoring.cases import Case, Use
 from forecastlog.scoring.grouping import UNTAGGED
-from forecastlog.scoring.scorecard import Scorecard, Use
+from forecastlog.scoring.scorecard import Scorecard
 from forecastlog.store import predictions
 
 
@@ -45,7 +45,7 @@ def gather(
     progress: Callable[[int, int], None] | None,
 ) -> Report:
     with journal.read() as db:
-        record = Record.read(db, filters, "tag")
+        record = TrackRecord.read(db, filters, "tag")
         waiting = predictions.matching(db, filters, "open")
     waiting.sort(key=lambda prediction: prediction.due or date.max)
     scores = (record if questions else _anonymous(record)).score(level, use)
@@ -53,7 +53,9 @@ def gather(
     for kind in record.cases:
         # Choices with different labels cannot be defended together. The report goes without.
         with suppress(ForecastlogError):
-            gains[kind] = journal.defend(filters=filters, kind=kind, progress=progress).gain
+            gains[kind] = journal.defend(
+                filters=filters, kind=kind, level=level, use=use, progress=progress
+            ).gain
     today = date.today()
     return Report(
         day=today,
@@ -67,7 +69,7 @@ def gather(
     )
 
 
-def _anonymous(record: Record) -> Record:
+def _anonymous(record: TrackRecord) -> TrackRecord:
     """The same record with the user's words taken out, so that no view can let one slip."""
     label, tag = _numbering("option"), _numbering("tag")
 
@@ -80,7 +82,7 @@ def _anonymous(record: Record) -> Record:
         outcome = label(told.outcome.casefold()) if isinstance(told.outcome, str) else told.outcome
         return Case(told.id, "", belief(told.belief), outcome, None, told.resolved)
 
-    return Record(
+    return TrackRecord(
         cases={kind: list(map(case, cases)) for kind, cases in record.cases.items()},
         forecasts={n: [(belief(b), at) for b, at in made] for n, made in record.forecasts.items()},
         by=record.by,

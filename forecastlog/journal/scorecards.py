@@ -1,33 +1,31 @@
 """From a journal's resolved predictions to a scorecard."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
-from operator import itemgetter
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 from forecastlog.beliefs import Belief, parse_belief
-from forecastlog.errors import UsageError, quoted
+from forecastlog.journal.settings import check_setting
 from forecastlog.records import Filters, Kind
-from forecastlog.scoring.cases import Case
+from forecastlog.scoring.cases import Case, Use
 from forecastlog.scoring.chance_scores import ChanceScores
 from forecastlog.scoring.evidence import check_level
-from forecastlog.scoring.grouping import UNDATED, UNTAGGED, horizon
+from forecastlog.scoring.grouping import UNDATED, by_tag, horizon
 from forecastlog.scoring.over_time import time_weighted
-from forecastlog.scoring.scorecard import By, Cases, Groups, Kinds, Scorecard, Updating, Use
+from forecastlog.scoring.scorecard import By, Cases, Groups, Kinds, Scorecard, Updating
 from forecastlog.store import predictions
 from forecastlog.store.cells import read_list, read_outcome, read_time
 from forecastlog.store.database import Database
-
-_COLUMNS = "resolved, number, kind, question, belief, outcome, unit"
+from forecastlog.store.resolved import in_order_of_resolution
 
 Forecasts = list[tuple[Belief, datetime | None]]
 
 
 @dataclass(frozen=True)
-class Record:
+class TrackRecord:
     """The resolved predictions by kind, in order of resolution, each with its last forecast.
 
     `forecasts` has every forecast of those that were updated, and `groups` the names that each
@@ -41,25 +39,25 @@ class Record:
 
     @classmethod
     def read(cls, db: Database, filters: Filters, by: By | None, only: Kind | None = None) -> Self:
-        _check_choice("by", by, (None, *get_args(By)))
-        rows = list(predictions.columns(db, _COLUMNS, filters, "resolved"))
-        # The sort is stable, so undated and simultaneous outcomes stay in order of number.
-        undated, dated = [row for row in rows if not row[0]], filter(itemgetter(0), rows)
+        check_setting("by", by, By, optional=True)
+        check_setting("kind", only, Kind, optional=True)
         parse = cache(parse_belief)
         cases: dict[Kind, list[Case[Any, Any]]] = defaultdict(list)
-        for resolved, number, kind, question, belief, cell, unit in undated + sorted(
-            dated, key=itemgetter(0)
-        ):
-            if only in (None, kind):
-                outcome = read_outcome(kind, cell)
-                case = Case(number, question, parse(belief), outcome, unit, read_time(resolved))
-                cases[kind].append(case)
-        forecasts = _forecasts(db, parse)
+        forecasts: dict[int, Forecasts] = {}
+        for row in in_order_of_resolution(db, filters, only):
+            outcome, resolved = read_outcome(row.kind, row.outcome), read_time(row.resolved)
+            case = Case(row.number, row.question, parse(row.belief), outcome, row.unit, resolved)
+            cases[row.kind].append(case)
+            if row.updates:
+                forecasts[row.number] = [
+                    (parse(row.first_belief), read_time(row.created)),
+                    *((parse(update.belief), update.made) for update in row.updates),
+                ]
         return cls(dict(cases), forecasts, by, _group_names(db, filters, by) if by else {})
 
     def score(self, level: float, use: Use) -> Scorecard:
         check_level(level)
-        _check_choice("use", use, get_args(Use))
+        check_setting("use", use, Use)
         cases = self._on(use)
         scores = Kinds.of(cases, level)
         groups = Groups.of(self.by, cases, self.groups, level) if self.by else None
@@ -104,32 +102,10 @@ class Record:
         return float(briers.mean())
 
 
-def _check_choice(name: str, value: object, allowed: Sequence[str | None]) -> None:
-    if value not in allowed:
-        options = ", ".join(filter(None, allowed))
-        raise UsageError(f"'{name}' cannot be {quoted(str(value))}. It is one of {options}.")
-
-
-def _forecasts(db: Database, parse: Callable[[str], Belief]) -> dict[int, Forecasts]:
-    updates = predictions.scored_updates(db)
-    rows = db.rows(
-        "SELECT number, first_belief, created FROM predictions "
-        "WHERE status = 'resolved' AND number IN (SELECT number FROM prediction_update)"
-    )
-    return {
-        number: [
-            (parse(first), read_time(created)),
-            *((parse(update.belief), update.made) for update in updates[number]),
-        ]
-        for number, first, created in rows
-        if number in updates
-    }
-
-
 def _group_names(db: Database, filters: Filters, by: By) -> dict[int, Sequence[str]]:
     if by == "tag":
         tagged = predictions.columns(db, "number, tags", filters, "resolved")
-        return {number: read_list(tags) or [UNTAGGED] for number, tags in tagged}
+        return by_tag({number: read_list(tags) for number, tags in tagged})
     rows = predictions.columns(db, "number, created, due, resolved", filters, "resolved")
     return {number: [_period(by, *cells)] for number, *cells in rows}
 

@@ -7,10 +7,14 @@ from typing import TYPE_CHECKING
 
 from forecastlog.journal.defending import Defending
 from forecastlog.records import EVERYTHING, Filters, Kind
+from forecastlog.scoring.evidence import LEVEL
+from forecastlog.store.resolved import any_resolved
 
 if TYPE_CHECKING:
     from forecastlog.journal.reports import Report
-    from forecastlog.scoring.scorecard import By, Scorecard, Use
+    from forecastlog.scoring.cases import Use
+    from forecastlog.scoring.numeric_scores import NumericScores
+    from forecastlog.scoring.scorecard import By, Scorecard
 
 
 class Scores(Defending):
@@ -18,7 +22,7 @@ class Scores(Defending):
         self,
         filters: Filters = EVERYTHING,
         *,
-        level: float = 0.9,
+        level: float = LEVEL,
         use: Use = "last",
         by: By | None = None,
         kind: Kind | None = None,
@@ -27,17 +31,17 @@ class Scores(Defending):
 
         `level` is that of every interval and verdict. `kind` leaves the other kinds out.
         """
-        from forecastlog.journal.scorecards import Record
+        from forecastlog.journal.scorecards import TrackRecord
 
         with self.read() as db:
-            record = Record.read(db, filters, by, kind)
+            record = TrackRecord.read(db, filters, by, kind)
         return record.score(level, use)
 
     def report(
         self,
         filters: Filters = EVERYTHING,
         *,
-        level: float = 0.9,
+        level: float = LEVEL,
         use: Use = "last",
         questions: bool = True,
         progress: Callable[[int, int], None] | None = None,
@@ -53,11 +57,12 @@ class Scores(Defending):
 
     def correction(self) -> tuple[float, float] | None:
         """The shift b and scale k in z that the numeric record calls for, once it shows a fault."""
+        numeric = self._numeric_scores()
+        return numeric.calibration.correction if numeric else None
+
+    def _numeric_scores(self) -> NumericScores | None:
         with self.read() as db:
             # Asking first spares a new journal the time that numpy takes to load.
-            if not db.value(
-                "SELECT 1 FROM predictions WHERE kind = 'numeric' AND status = 'resolved'"
-            ):
+            if not any_resolved(db, "numeric"):
                 return None
-        numeric = self.score(kind="numeric").numeric
-        return numeric.calibration.correction if numeric else None
+        return self.score(kind="numeric").numeric

@@ -8,22 +8,41 @@ from forecastlog.beliefs import Choice, parse_belief
 from forecastlog.defensive.replay import Turn
 from forecastlog.errors import ForecastlogError, UsageError, quoted
 from forecastlog.journal.finding import find_stream
-from forecastlog.records import Filters, Kind
-from forecastlog.store import predictions, streams
-from forecastlog.store.cells import read_covariates, time_cell
+from forecastlog.records import Filters, Kind, Measure
+from forecastlog.scoring.cases import Use
+from forecastlog.store import streams
+from forecastlog.store.cells import read_covariates
 from forecastlog.store.database import Database
+from forecastlog.store.resolved import in_order_of_resolution
 
 
-class Sequence(NamedTuple):
-    """Each turn has its stated belief as text, and its outcome as the file holds it."""
+class Series(NamedTuple):
+    """Each turn has its stated belief as text, and its outcome as the file holds it.
+
+    Only a stream has a `measure`, since each prediction has its own.
+    """
 
     name: str | None
     kind: Kind
     classes: tuple[str, ...]
     turns: list[Turn[str, Any]]
+    measure: Measure | None = None
 
 
-def of_stream(db: Database, name: str, filters: Filters, kind: Kind | None) -> Sequence:
+def check_not_a_belief(db: Database, name: str, forecast: str) -> None:
+    """Refuse a stream's name that is really a belief, or the end of one that lacks its quotes."""
+    if name.strip() in streams.stored_streams(db):
+        return
+    text = f"{forecast} {name}" if forecast else name
+    try:
+        parse_belief(text)
+    except ForecastlogError:
+        return
+    hint = "A belief with spaces needs quotes:" if forecast else "To correct a forecast, write"
+    raise ForecastlogError(f"There is no stream {quoted(name)}. {hint} --forecast {quoted(text)}")
+
+
+def of_stream(db: Database, name: str, filters: Filters, kind: Kind | None) -> Series:
     """A stream's rounds. `since` and `until` go by a round's date, and leave out the undated."""
     stream = find_stream(db, name)
     if filters.tags or filters.not_tags:
@@ -43,30 +62,24 @@ def of_stream(db: Database, name: str, filters: Filters, kind: Kind | None) -> S
         Turn(number, cells.stated, read_covariates(cells.covariates), cells.outcome, place)
         for place, (number, cells) in enumerate(rounds)
     ]
-    return Sequence(stream.name, stream.kind, stream.classes, turns)
+    return Series(stream.name, stream.kind, stream.classes, turns, stream.measure)
 
 
-def of_predictions(db: Database, filters: Filters, kind: Kind) -> Sequence:
-    """The resolved predictions in order of resolution, each with its last forecast.
+def of_predictions(db: Database, filters: Filters, kind: Kind, use: Use) -> Series:
+    """The resolved predictions in order of resolution, each with its last or first forecast.
 
     Where times are equal or unknown, each prediction resolves before the next is made.
     """
-    names = "number, kind, belief, outcome, created, resolved"
-    updates = predictions.scored_updates(db)
-    timed = []
-    for number, its_kind, belief, outcome, created, resolved in predictions.columns(
-        db, names, filters, "resolved"
-    ):
-        if its_kind == kind:
-            made = time_cell(updates[number][-1].made) if number in updates else created
-            timed.append((resolved or made or "", number, made, belief, outcome))
-    timed.sort()
-    times = [row[0] for row in timed]
-    turns = [
-        Turn(number, belief, {}, outcome, bisect_right(times, made, hi=place) if made else place)
-        for place, (_, number, made, belief, outcome) in enumerate(timed)
-    ]
-    return Sequence(None, kind, _shared_labels(turns) if kind == "choice" else (), turns)
+    rows = in_order_of_resolution(db, filters, kind)
+    times = [row.ended for row in rows]
+    turns = []
+    for place, row in enumerate(rows):
+        belief, made = (
+            (row.belief, row.last_made) if use == "last" else (row.first_belief, row.created)
+        )
+        seen = bisect_right(times, made, hi=place) if made else place
+        turns.append(Turn(row.number, belief, {}, row.outcome, seen))
+    return Series(None, kind, _shared_labels(turns) if kind == "choice" else (), turns)
 
 
 def _shared_labels(turns: list[Turn[str, Any]]) -> tuple[str, ...]:

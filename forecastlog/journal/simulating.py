@@ -15,9 +15,9 @@ TOO_NARROW_BY = 1.8
 _START = datetime(2021, 1, 1)
 
 
-def simulate(journal: JournalFile, stream: str) -> None:
+def simulate(journal: JournalFile, stream: str, seed: int = 2020) -> None:
     """Add estimates whose σ is too small, and a stream of rain forecasts that are too bold."""
-    chance = random.Random(2020)
+    chance = random.Random(seed)
     estimates = [_estimate(chance, week) for week in range(1, PREDICTIONS + 1)]
     add_predictions(journal, estimates, source="simulation", tags=["simulated"])
     days = [_day(chance, day) for day in range(DAYS)]
@@ -40,8 +40,7 @@ def _estimate(chance: random.Random, week: int) -> PredictionRow:
 
 
 def _day(chance: random.Random, day: int) -> RoundRow:
-    """The true odds are the root of the stated ones."""
-    percent = chance.choice((5, 10, 20, 40, 60, 80, 90, 95))
-    odds = (percent / (100 - percent)) ** 0.5
-    rained = chance.random() < odds / (1 + odds)
+    """The true chance is a quarter as far from 50% as the stated one, so 90% is really 60%."""
+    percent = chance.choice((5, 10, 20, 80, 90, 95))
+    rained = chance.random() < 0.5 + (percent / 100 - 0.5) / 4
     return RoundRow(day, rained, _START + timedelta(days=day), f"{percent}%")

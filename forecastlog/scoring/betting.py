@@ -18,7 +18,8 @@ from scipy import special
 
 from forecastlog.scoring.arrays import Flags, Floats
 from forecastlog.scoring.evidence import Bias, reported, suffices
-from forecastlog.scoring.options import FLOOR, YES_NO, Options
+from forecastlog.scoring.losses import FLOOR
+from forecastlog.scoring.options import Options
 
 Verdict = Literal["overconfident", "underconfident", "miscalibrated", "calibrated", "undecided"]
 Fault = Literal["slope", "shift", "bands"]
@@ -39,11 +40,13 @@ class Judgement:
     """A verdict, with the `fault` that explains the outcomes best once there is one.
 
     `slope` is the best guess at b. `shift` is the best guess at a for `label`, the answer whose
-    chances look most off, and `bias` says that they were too high or too low.
+    chances look most off, and `bias` says that they were too high or too low. `rests_on_worst` says
+    that the `evidence` suffices only with the most surprising outcome, which is no verdict.
     """
 
     level: float
     evidence: float
+    rests_on_worst: bool
     verdict: Verdict
     fault: Fault | None
     slope: float
@@ -74,7 +77,9 @@ def judge(options: Options, level: float) -> Judgement:
     fault: Fault | None = None
     verdict: Verdict = "undecided"
     bias: Bias | None = None
-    if suffices(log_evidence, level) and _holds_without_fluke(options, level):
+    enough = suffices(log_evidence, level)
+    rests_on_worst = enough and not _holds_without_fluke(options, level)
+    if enough and not rests_on_worst:
         fault = max(kinds, key=lambda kind: kinds[kind].log_wealth)
         verdict = "miscalibrated"
         if fault == "slope":
@@ -85,7 +90,9 @@ def judge(options: Options, level: float) -> Judgement:
         verdict = "calibrated"
     label = options.labels[shift.label]
     evidence = reported(log_evidence)
-    return Judgement(level, evidence, verdict, fault, slope.estimate, label, shift.estimate, bias)
+    return Judgement(
+        level, evidence, rests_on_worst, verdict, fault, slope.estimate, label, shift.estimate, bias
+    )
 
 
 def _bet(options: Options) -> dict[Fault, _Bettors]:
@@ -124,21 +131,24 @@ def _shift_gains(chance: Floats, happened: Flags, shifts: Floats) -> Floats:
     return np.asarray(shifts * np.count_nonzero(happened) - norms)
 
 
-def _events(options: Options) -> list[tuple[Floats, Flags]]:
+def _events(options: Options) -> dict[int, tuple[Floats, Flags]]:
     """The chances and outcomes of each label that is bet on. A bet on no is one against yes."""
-    count = 1 if options.labels == YES_NO else min(len(options.labels), _LABELS_BET_ON)
-    offered = (options.label == label for label in range(count))
-    return [(options.chance[where], options.happened[where]) for where in offered]
+    first = range(min(len(options.labels), _LABELS_BET_ON))
+    labels = [options.labels.index("yes")] if options.is_yes_no else first
+    offered = {label: options.label == label for label in labels}
+    return {label: (options.chance[at], options.happened[at]) for label, at in offered.items()}
 
 
 def _shift_bettors(options: Options) -> _Bettors:
-    by_label = [_pooled(_shift_gains(*event, _SHIFTS), _SHIFTS) for event in _events(options)]
+    by_label = [
+        _pooled(_shift_gains(*event, _SHIFTS), _SHIFTS)._replace(label=label)
+        for label, event in _events(options).items()
+    ]
     wealth = [bettors.log_wealth for bettors in by_label]
-    best = int(np.argmax(wealth))
     # The stakes are set before any outcome, so they cannot depend on how many labels turn up.
-    stakes = 1 if options.labels == YES_NO else _LABELS_BET_ON
+    stakes = 1 if options.is_yes_no else _LABELS_BET_ON
     total = float(np.logaddexp.reduce(wealth)) - math.log(stakes)
-    return _Bettors(total, by_label[best].estimate, best)
+    return by_label[int(np.argmax(wealth))]._replace(log_wealth=total)
 
 
 def _band_bettors(options: Options) -> _Bettors:
@@ -165,6 +175,6 @@ def _is_close(options: Options, level: float) -> bool:
     """Whether the stated chances have beaten each fault that would be worth correcting."""
     gains = [_slope_gains(options, _TOLERATED_SLOPES)]
     # A label in under half of the questions may never gather the outcomes to clear itself.
-    usual = [event for event in _events(options) if 2 * len(event[0]) >= options.n]
+    usual = [event for event in _events(options).values() if 2 * len(event[0]) >= options.n]
     gains += [_shift_gains(*event, _TOLERATED_SHIFTS) for event in usual]
     return suffices(-float(np.concatenate(gains).max()), level)

@@ -1,7 +1,10 @@
 """A resolved prediction, as scoring needs it."""
 
 from datetime import datetime
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+# Which forecast of an updated prediction is scored.
+Use = Literal["last", "first"]
 
 BeliefT = TypeVar("BeliefT", covariant=True)
 OutcomeT = TypeVar("OutcomeT", covariant=True)

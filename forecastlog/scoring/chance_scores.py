@@ -1,6 +1,5 @@
 """Everything that is said of a record's yes/no predictions, or of its choices."""
 
-import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
@@ -12,24 +11,22 @@ from forecastlog.beliefs import Binary, Choice
 from forecastlog.scoring.arrays import Floats
 from forecastlog.scoring.betting import Judgement, judge
 from forecastlog.scoring.cases import Case
-from forecastlog.scoring.options import ENOUGH, FLOOR, Options
+from forecastlog.scoring.losses import BRIER_SCALE, WORST_BRIER, WORST_LOG_LOSS, mean_interval
+from forecastlog.scoring.options import ENOUGH, Options
 from forecastlog.scoring.reliability import Reliability, recalibrated, reliability
 
 ChanceCase = Case[Binary | Choice, bool | str]
-Interval = tuple[float, float]
-
-# A yes/no Brier is (p − y)², which is half of the sum over both options.
-BRIER_SCALE = {"binary": 0.5, "choice": 1.0}
+Bounds = tuple[float, float]
 
 
 class Loss(NamedTuple):
     """A mean loss, and its `gain` over the base rate's. One prediction gives no intervals."""
 
     mean: float
-    interval: Interval | None
+    interval: Bounds | None
     base_rate: float
     gain: float
-    gain_interval: Interval | None
+    gain_interval: Bounds | None
     standing: Literal["better", "worse"] | None
 
 
@@ -88,15 +85,20 @@ class ChanceScores:
     def n(self) -> int:
         return len(self.cases)
 
+    @property
+    def has_hindsight(self) -> bool:
+        """Whether the base rate comes from the outcomes, and is not just an even chance."""
+        return bool(self._options.common().any())
+
     @cached_property
     def brier(self) -> Loss:
-        most = 2 * BRIER_SCALE[self.kind]
+        most = WORST_BRIER[self.kind]
         return _loss(self.briers, self._brier(self._base_rate), most, self.level)
 
     @cached_property
     def log_loss(self) -> Loss:
         base = self._options.log_loss(self._base_rate)
-        return _loss(self._log_losses, base, -math.log(FLOOR), self.level)
+        return _loss(self._log_losses, base, WORST_LOG_LOSS, self.level)
 
     @cached_property
     def judgement(self) -> Judgement:
@@ -181,10 +183,10 @@ def _loss(losses: Floats, base: Floats, most: float, level: float) -> Loss:
     )
 
 
-def _interval(values: Floats, least: float, most: float, level: float) -> Interval | None:
+def _interval(values: Floats, least: float, most: float, level: float) -> Bounds | None:
     """Student's interval for the mean, kept within the values that are possible."""
     n = len(values)
     if n < 2:
         return None
-    margin = -special.stdtrit(n - 1, (1 - level) / 2) * values.std(ddof=1) / math.sqrt(n)
-    return float(max(least, values.mean() - margin)), float(min(most, values.mean() + margin))
+    low, high = mean_interval(values, -float(special.stdtrit(n - 1, (1 - level) / 2)))
+    return max(float(least), low), min(most, high)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 UNDATED = "(undated)"
@@ -26,6 +26,20 @@ def horizon(made: date, end: date) -> str:
     'up to a week'
     """
     return _HORIZONS[bisect_left(_HORIZON_DAYS, (end - made).days)]
+
+
+def by_tag(tags: Mapping[int, Iterable[str]]) -> dict[int, Sequence[str]]:
+    """Each prediction's groups. As in a filter, case is ignored. The first spelling is kept.
+
+    >>> by_tag({1: ["work"], 2: ["Work", "WORK"], 3: []})
+    {1: ['work'], 2: ['work'], 3: ['(no tag)']}
+    """
+    spellings: dict[str, str] = {}
+    return {
+        number: list(dict.fromkeys(spellings.setdefault(tag.casefold(), tag) for tag in its))
+        or [UNTAGGED]
+        for number, its in tags.items()
+    }
 
 
 def in_order(names: Iterable[str]) -> list[str]:

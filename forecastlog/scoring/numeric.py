@@ -25,7 +25,8 @@ class Calibration:
 
     `sigma_z`, `interval_normal` and `coverage` take every z as it is. The rest first limit each
     wild miss to `limit`. `wild` and `typos` hold positions in the run, worst first, and `spread`
-    is the root mean square about `mean_z`.
+    is the root mean square about `mean_z`. `rests_on_worst` says that the `evidence` suffices only
+    with the largest miss, which is no verdict.
     """
 
     n: int
@@ -38,6 +39,7 @@ class Calibration:
     p_overconfident: float
     posterior_median: float
     evidence: float
+    rests_on_worst: bool
     verdict: Verdict
     mean_z: float
     spread: float
@@ -91,6 +93,9 @@ def calibration_of(misses: Misses, level: float) -> Calibration:
     log_bias = _log_bias_evidence(n, mean_z / max(1.0, widen_by))
     bias: Bias | None = ("high" if mean_z > 0 else "low") if suffices(log_bias, level) else None
     worst = misses.worst_first
+    log_evidence = _log_evidence(n, widen_by)
+    enough = suffices(log_evidence, level)
+    rests_on_worst = enough and widen_by >= 1 and not _holds_without_worst(misses, level)
     return Calibration(
         n=n,
         level=level,
@@ -101,8 +106,9 @@ def calibration_of(misses: Misses, level: float) -> Calibration:
         freedom=limited.freedom,
         p_overconfident=limited.chance_above_one(),
         posterior_median=limited.quantile(0.5),
-        evidence=reported(_log_evidence(n, widen_by)),
-        verdict=_verdict(misses, widen_by, bias, level),
+        evidence=reported(log_evidence),
+        rests_on_worst=rests_on_worst,
+        verdict=_verdict(n, widen_by, enough and not rests_on_worst, bias, level),
         mean_z=mean_z,
         spread=_spread_about(mean_z, widen_by),
         bias_evidence=reported(log_bias),
@@ -114,13 +120,9 @@ def calibration_of(misses: Misses, level: float) -> Calibration:
     )
 
 
-def _verdict(misses: Misses, widen_by: float, bias: Bias | None, level: float) -> Verdict:
-    n = len(misses.z)
-    if suffices(_log_evidence(n, widen_by), level):
-        if widen_by < 1:
-            return "underconfident"
-        if _holds_without_worst(misses, level):
-            return "overconfident"
+def _verdict(n: int, widen_by: float, proven: bool, bias: Bias | None, level: float) -> Verdict:
+    if proven:
+        return "underconfident" if widen_by < 1 else "overconfident"
     low, high = CLOSE_ENOUGH
     ruled_out = all(suffices(_log_evidence(n, widen_by / edge), level) for edge in CLOSE_ENOUGH)
     return "calibrated" if not bias and low < widen_by < high and ruled_out else "undecided"

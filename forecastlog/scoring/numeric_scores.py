@@ -3,12 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from forecastlog.beliefs import NumericBelief
+from forecastlog.beliefs.measures import Measure
 from forecastlog.beliefs.numeric import IMPOSSIBLE_Z
 from forecastlog.scoring import pictures
 from forecastlog.scoring.cases import Case
@@ -18,8 +19,8 @@ from forecastlog.scoring.spread import Spread
 
 NumericCase = Case[NumericBelief, float]
 
-_DAY = 86_400
-_UNITS = {"percent": "%", "duration": "days", "date": "days"}
+_TIME_UNITS = {"duration": "seconds", "date": "days"}
+_UNITS = {"percent": "%", **_TIME_UNITS}
 
 
 class Miss(NamedTuple):
@@ -39,6 +40,7 @@ class Accuracy(NamedTuple):
     n: int
     crps: float | None
     log_score: float | None
+    measure: Measure
 
 
 class NumericScores:
@@ -48,6 +50,8 @@ class NumericScores:
         self.cases = cases
         self._misses = _misses(cases)
         self.calibration = calibration_of(self._misses, level)
+        # A CRPS can take an integral, so each is worked out once, and only if it is wanted.
+        self._accuracy_at = cache(lambda position: _accuracy(cases[position]))
 
     @property
     def n(self) -> int:
@@ -61,7 +65,7 @@ class NumericScores:
     @cached_property
     def timed(self) -> bool:
         """Whether every prediction is of how long or when."""
-        return all(case.belief.measure in ("duration", "date") for case in self.cases)
+        return all(case.belief.measure in _TIME_UNITS for case in self.cases)
 
     @cached_property
     def histogram(self) -> pictures.Histogram:
@@ -89,6 +93,11 @@ class NumericScores:
         """The prediction numbers at these positions, such as `calibration.wild`."""
         return [self.cases[position].id for position in positions]
 
+    def instead_of(self, belief: NumericBelief) -> NumericBelief | None:
+        """What to say in place of a new belief, once the record shows a fault."""
+        correction = self.calibration.correction
+        return belief.corrected(*correction).rounded() if correction else None
+
     def example(self) -> tuple[NumericBelief, NumericBelief] | None:
         """The latest belief that was no wild miss, as stated and as the record corrects it."""
         found, wild = self.calibration, self._misses.wild
@@ -101,16 +110,18 @@ class NumericScores:
     @cached_property
     def accuracies(self) -> list[Accuracy]:
         """The CRPS and log score of each case."""
-        return [_accuracy(case) for case in self.cases]
+        return list(map(self._accuracy_at, range(self.n)))
 
     @cached_property
     def accuracy(self) -> list[Accuracy]:
         """The means for each unit, commonest first. Those with no unit may not agree."""
         by_unit = defaultdict(list)
-        for case in self.cases:
+        for position, case in enumerate(self.cases):
             if unit := _unit(case):
-                by_unit[unit].append(_accuracy(case))
-        means = [_mean_accuracy(unit, each) for unit, each in by_unit.items()]
+                # A count of days is not a date, though the unit is the same.
+                timed = case.belief.measure in _TIME_UNITS
+                by_unit[unit, timed].append(self._accuracy_at(position))
+        means = map(_mean_accuracy, by_unit.values())
         return sorted(means, key=lambda mean: -mean.n)
 
     def _at(self, positions: Iterable[int]) -> list[Miss]:
@@ -137,17 +148,15 @@ def _unit(case: NumericCase) -> str | None:
     return _UNITS.get(case.belief.measure, case.unit)
 
 
-def _mean_accuracy(unit: str, each: list[Accuracy]) -> Accuracy:
+def _mean_accuracy(each: list[Accuracy]) -> Accuracy:
     crps, log_score = _mean([one.crps for one in each]), _mean([one.log_score for one in each])
-    return Accuracy(unit, len(each), crps, log_score)
+    return each[0]._replace(n=len(each), crps=crps, log_score=log_score)
 
 
 def _accuracy(case: NumericCase) -> Accuracy:
     belief = case.belief
     crps, log_score = belief.crps(case.outcome), belief.log_score(case.outcome)
-    if belief.measure == "duration":
-        crps, log_score = crps / _DAY, log_score - math.log(_DAY)
-    return Accuracy(_unit(case), 1, _finite(crps), _finite(log_score))
+    return Accuracy(_unit(case), 1, _finite(crps), _finite(log_score), belief.measure)
 
 
 def _finite(value: float) -> float | None:

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 
 from forecastlog.scoring.arrays import Flags, Floats, Indices
+from forecastlog.scoring.losses import log_losses
 
-YES_NO = ("yes", "no")
-FLOOR = 0.001  # the least chance that an outcome is taken to have had, so that logs stay finite
+YES_NO = ("no", "yes")
 ENOUGH = 10  # questions with the same labels, before their frequencies make a base rate
 
 
@@ -18,8 +18,8 @@ ENOUGH = 10  # questions with the same labels, before their frequencies make a b
 class Options:
     """Each option's stated `chance`, whether it `happened`, and the `question` that it is part of.
 
-    `label` indexes `labels`, which are in order of first use. Options with the same `role` are the
-    same answer to questions with the same set of answers.
+    `label` indexes `labels`, which for choices are in order of first use. Options with the same
+    `role` are the same answer to questions with the same set of answers.
     """
 
     chance: Floats
@@ -32,12 +32,11 @@ class Options:
     @classmethod
     def yes_no(cls, probabilities: Sequence[float], outcomes: Sequence[bool]) -> Self:
         p, y = np.array(probabilities, dtype=float), np.array(outcomes, dtype=bool)
-        place = np.arange(2 * len(p))
         # 1 − 0.9 is not 0.1 in floating point, and the two have to count as the same forecast.
         chance = np.column_stack([p, np.round(1 - p, 15)]).ravel()
-        return cls(
-            chance, np.column_stack([y, ~y]).ravel(), place // 2, place % 2, place % 2, YES_NO
-        )
+        label = np.tile([YES_NO.index("yes"), YES_NO.index("no")], len(p))
+        question = np.repeat(np.arange(len(p)), 2)
+        return cls(chance, np.column_stack([y, ~y]).ravel(), question, label, label, YES_NO)
 
     @classmethod
     def choices(
@@ -68,6 +67,10 @@ class Options:
     def n(self) -> int:
         return int(self.question[-1]) + 1
 
+    @property
+    def is_yes_no(self) -> bool:
+        return set(self.labels) == set(YES_NO)
+
     def without(self, question: int) -> Self:
         keep = self.question != question
         renumbered = self.question - (self.question > question)
@@ -83,13 +86,16 @@ class Options:
         return self.per_question((chance - self.happened) ** 2)
 
     def log_loss(self, chance: Floats) -> Floats:
-        return 0.0 - np.log(np.maximum(chance[self.happened], FLOOR))
+        return log_losses(chance[self.happened])
+
+    def common(self) -> Flags:
+        """The options whose role comes up often enough to have a base rate of its own."""
+        return np.bincount(self.role)[self.role] >= ENOUGH
 
     def pools(self) -> Indices:
         """Options that share a base rate: a common role, or else a number of alternatives."""
         sizes = np.bincount(self.question)[self.question]
-        common = np.bincount(self.role)[self.role] >= ENOUGH
-        return np.where(common, self.role + sizes.max() + 1, sizes)
+        return np.where(self.common(), self.role + sizes.max() + 1, sizes)
 
     def base_rate(self) -> Floats:
         """How often each option's pool came true. For a rare role that is an even chance."""

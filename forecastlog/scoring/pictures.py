@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from forecastlog.scoring.arrays import Floats
 from forecastlog.scoring.misses import WILD, Misses
 from forecastlog.scoring.spread import Spread
 
 _POINTS = 60
 _SHORTEST_WINDOW = 20
+_LEAST_SIGMA = 0.01  # zero has no place on a log scale
 
 
 class Histogram(NamedTuple):
@@ -36,6 +38,10 @@ class TrendPoint(NamedTuple):
 class Trend(NamedTuple):
     window: int
     points: list[TrendPoint]
+
+    def logs(self) -> Floats:
+        """A row for each point: the logs of its estimate and of its interval's ends."""
+        return np.asarray(np.log(np.maximum([point[1:] for point in self.points], _LEAST_SIGMA)))
 
 
 class Curve(NamedTuple):

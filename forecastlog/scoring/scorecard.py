@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from forecastlog.records import Kind
-from forecastlog.scoring.cases import Case
+from forecastlog.scoring.cases import Case, Use
 from forecastlog.scoring.chance_scores import ChanceScores
 from forecastlog.scoring.evidence import shared_level
 from forecastlog.scoring.grouping import in_order
 from forecastlog.scoring.numeric_scores import NumericScores
 
-Use = Literal["last", "first"]
 By = Literal["tag", "month", "year", "horizon"]
 Cases = Mapping[Kind, Sequence[Case[Any, Any]]]
 

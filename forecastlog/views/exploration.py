@@ -1,15 +1,16 @@
 """What a belief implies, for people and as JSON."""
 
 from collections.abc import Iterator
-from math import floor, log10
+from functools import partial
 
-from forecastlog.beliefs import Binary, Choice, NumericBelief
-from forecastlog.beliefs.exploration import Band, Exploration, Implications
-from forecastlog.text.numbers import format_number
+from forecastlog.beliefs import Binary, Choice
+from forecastlog.beliefs.exploration import Exploration, Implications
+from forecastlog.views.figures import between, frequency, percent
 from forecastlog.views.table import table
 from forecastlog.views.terminal import bold, width
 
 _LONGEST_LABEL = 24
+_percent = partial(percent, fine=True)
 
 
 def explored(found: Exploration) -> str:
@@ -36,7 +37,7 @@ def widths_table(found: Exploration) -> str:
     thresholds = [heading for heading, _ in _beyond(found, found.stated)]
     rows = [["", "Belief", *(band.name for band in found.stated.bands[1:]), *thresholds]]
     for each in found.widths:
-        spans = [_span(each.belief, band) for band in each.bands[1:]]
+        spans = [between(each.belief, band.low, band.high) for band in each.bands[1:]]
         beyond = [_percent(chance) for _, chance in _beyond(found, each)]
         rows.append([">" if each is found.stated else "", _label(each, found), *spans, *beyond])
     # A date cut in half says nothing, so a narrow terminal loses the widest intervals instead.
@@ -49,15 +50,8 @@ def widths_table(found: Exploration) -> str:
 
 
 def chances(belief: Binary | Choice) -> str:
-    """Each outcome's chance, also as a frequency, which is easier to check against experience."""
-    rows = [
-        (
-            label,
-            _percent(chance),
-            f"1 time in {format_number(1 / chance, 3)}" if chance else "never",
-        )
-        for label, chance in belief.chances().items()
-    ]
+    """Each outcome's chance, also as a frequency."""
+    rows = [(label, _percent(p), frequency(p)) for label, p in belief.chances().items()]
     return table((), rows, right={1})
 
 
@@ -109,11 +103,9 @@ def _beyond(found: Exploration, each: Implications) -> Iterator[tuple[str, float
 
 
 def _intervals(each: Implications) -> str:
-    return "\n".join(f"{band.name:>7}  {_span(each.belief, band)}" for band in each.bands)
-
-
-def _span(belief: NumericBelief, band: Band) -> str:
-    return f"{belief.format_value(band.low)} to {belief.format_value(band.high)}"
+    return "\n".join(
+        f"{band.name:>7}  {between(each.belief, band.low, band.high)}" for band in each.bands
+    )
 
 
 def _label(each: Implications, found: Exploration) -> str:
@@ -122,14 +114,3 @@ def _label(each: Implications, found: Exploration) -> str:
     if max(len(str(other.belief)) for other in found.widths) <= _LONGEST_LABEL:
         return text
     return text.removeprefix(stated).strip() or "as stated"
-
-
-def _percent(chance: float) -> str:
-    """With enough decimals to tell a near certainty from a certainty."""
-    tail = min(chance, 1 - chance)
-    if tail == 0:
-        return f"{chance:.0%}"
-    if tail < 1e-6:
-        return "<0.0001%" if chance < 0.5 else ">99.9999%"
-    decimals = max(1, -1 - floor(log10(tail)))
-    return format_number(round(100 * chance, decimals)) + "%"

@@ -2,7 +2,9 @@
 
 import math
 
-from forecastlog.text.numbers import format_number
+from forecastlog.beliefs import NumericBelief
+from forecastlog.beliefs.measures import MEASURES, Measure
+from forecastlog.text.numbers import counted, format_number
 
 
 def size(value: float) -> str:
@@ -39,29 +41,68 @@ def loss_span(interval: tuple[float, float] | None) -> str:
     return f"{loss(interval[0])} to {loss(interval[1])}" if interval else "-"
 
 
-def amount(value: float | None) -> str:
-    """A CRPS or a log score."""
-    return "-" if value is None else size(value) if value >= 1e9 else format_number(value, 3)
+def between(belief: NumericBelief, low: float, high: float) -> str:
+    """An interval of a belief, in its units."""
+    return f"{belief.format_value(low)} to {belief.format_value(high)}"
 
 
-def percent(share: float) -> str:
-    """Only a certainty is shown as 0% or 100%.
+def amount(value: float | None, measure: Measure = "number") -> str:
+    """A log score, or an error such as CRPS. An error in time gets an everyday unit.
+
+    >>> amount(2.337), amount(2520, "duration"), amount(4.67, "date"), amount(None)
+    ('2.34', '42min', '4.67d', '-')
+    """
+    if value is None:
+        return "-"
+    if measure in ("duration", "date"):
+        return MEASURES[measure].write_length(MEASURES[measure].round_length(value, 3))
+    return (size(value) if value >= 1e9 else format_number(value, 3)) + "%" * (measure == "percent")
+
+
+def percent(share: float, *, fine: bool = False) -> str:
+    """Only a certainty is shown as 0% or 100%. `fine` adds a digit, and goes further out.
 
     >>> percent(0.746), percent(0.997), percent(0.99999), percent(1)
     ('75%', '99.7%', '>99.9%', '100%')
+    >>> percent(0.746, fine=True), percent(0.99999, fine=True), percent(1e-9, fine=True)
+    ('74.6%', '99.999%', '<0.0001%')
     """
-    if share in (0, 1) or 0.01 <= share <= 0.99:
-        return f"{share:.0%}"
-    return "<0.1%" if share < 0.001 else ">99.9%" if share > 0.999 else f"{share:.1%}"
+    tail, least = min(share, 1 - share), 1e-4 if fine else 0.1
+    if 0 < 100 * tail < least:
+        return f"<{least:g}%" if share < 0.5 else f">{100 - least:g}%"
+    decimals = max(0, -2 - math.floor(math.log10(tail))) + fine if tail > 0 else 0
+    return format_number(round(100 * float(share), decimals)) + "%"
+
+
+def advised(chance: float) -> str:
+    """A chance to say: never a certainty, and always text that reads as a belief.
+
+    >>> advised(0), advised(0.746), advised(0.99999)
+    ('0.1%', '75%', '99.9%')
+    """
+    return percent(min(max(chance, 0.001), 0.999))
+
+
+def frequency(chance: float) -> str:
+    """A chance as a count of whole cases, which is easier to check against experience.
+
+    >>> frequency(0.7), frequency(0.005), frequency(0.3141), frequency(1)
+    ('7 times in 10', '1 time in 200', 'about 31 times in 100', 'always')
+    """
+    tail = min(chance, 1 - chance)
+    if tail < 1e-6:
+        return "almost " * (tail > 0) + ("never" if chance < 0.5 else "always")
+    cases = 10 ** (1 - math.floor(math.log10(tail) + 1e-9))
+    times = round(chance * cases)
+    if abs(chance * cases - times) > 1e-6:
+        return f"about {counted(times, 'time')} in {cases:,}"
+    common = math.gcd(times, cases)
+    return f"{counted(times // common, 'time')} in {cases // common:,}"
 
 
 def likelihood(share: float) -> str:
     """A posterior probability, which reaches 0 or 1 only by rounding."""
     return percent(min(max(share, 1e-9), 1 - 1e-9))
-
-
-def level(share: float) -> str:
-    return f"{share * 100:.10g}%"
 
 
 def evidence(value: float) -> str:

@@ -1,6 +1,8 @@
 """`fl defend`, as people and scripts use it."""
 
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -47,6 +49,10 @@ def heat(load):
     outcomes = np.random.default_rng(2).normal(20, 4, 100).round(1).tolist()
     load("mu,sigma,outcome", [(20, 1, outcome) for outcome in outcomes], "--stream", "heat")
     return outcomes
+
+
+def said(page):
+    return re.search(r"^(?:Instead of|For the next).*?say (.*)", page, re.M)[1]
 
 
 def sobolev(forecasts, contexts):
@@ -172,20 +178,75 @@ def test_the_page_begins_with_what_to_say(fl, rain):
 )
 def test_the_advice_is_a_belief_that_predict_takes(fl, request, arguments):
     request.getfixturevalue(arguments[0])
-    belief = fl("defend", *arguments).out.splitlines()[0].partition(", say ")[2]
+    belief = said(fl("defend", *arguments).out)
     assert fl("predict", "Next", belief, "--json").json["belief"] == belief
 
 
-def test_a_short_record_is_called_short(fl):
-    fl("observe", "rain", "yes", "--forecast", "70%")
-    assert "too short to tell" in fl("defend", "rain").out
+@pytest.mark.parametrize("options", [[], ["--plain"]])
+@pytest.mark.parametrize(
+    ("belief", "outcomes"),
+    [
+        ("0%", ["no"]),
+        ("100%", ["yes"]),
+        ("a=50% b=50% c=0%", ["a", "b"]),
+        (" ".join(f"c{n}=1.05%" for n in range(95)), ["c1"]),
+    ],
+    ids=["never", "always", "unused class", "many classes"],
+)
+def test_the_advice_is_never_a_certainty(fl, load, belief, outcomes, options):
+    rounds = 1 if len(belief) > 100 else 150
+    load("belief,outcome", [(belief, each) for each in outcomes * rounds], "--stream", "sure")
+    page = fl("defend", "sure", "--forecast", belief, *options).out
+    assert all(0 < chance < 1 for chance in parse_belief(said(page)).chances().values())
+    assert not re.search(r"^(for .*, )?(say|defended) .*([<>]| 0%| 100%)", page, re.M)
+
+
+def test_a_short_record_leads_with_that_and_gives_no_advice(fl, load):
+    load("question,belief,outcome", [(1, "45%", "no"), (2, "70%", "no"), (3, "100%", "yes")])
+    page = fl("defend", "--forecast", "80%").out
+    assert page.startswith("The record is too short")
+    assert "Instead of 80%, defending would say" in page
+    assert re.search(r"When you say +45% +70% +100%\ndefended .*\ntimes said +1 +1 +1\n\n", page)
+    assert "too loose to mean anything" in " ".join(page.split())
+    assert "guaranteed" not in page
+
+
+def test_too_many_chances_to_list_are_said_to_be_pooled(fl, load):
+    load("belief,outcome", [(f"{n}%", "yes") for n in range(26, 45) if n != 35], "--stream", "s")
+    table = r"When you say +30% +40%\n.*\ntimes said +9 +9\nEach chance .* the nearest"
+    assert re.search(table, fl("defend", "s").out)
+
+
+def test_a_duration_stream_is_defended_in_durations(fl, journal):
+    for minutes in (20, 20, 20, 20, 40):
+        journal.observe("job", f"{minutes}min")
+    assert parse_belief(said(fl("defend", "job").out)).measure == "duration"
+    assert fl("defend", "job", "--range", "10min", "1h").status == 0
+    assert "not a length of time" in fl("defend", "job", "--range", "0%", "5000%").err
+    outside = fl("defend", "job", "--range", "10min", "30min").err
+    assert "round 5, 40min, is not within 10min to 30min" in outside
+    assert "--forecast '30min x1.5'" in fl("defend", "job", "--forecast", "54 ± 3").err
+
+
+def test_its_errors_and_its_hint_are_in_durations_too(fl, journal):
+    for minutes in (17, 23):
+        journal.observe("job", f"{minutes}min", forecast="20min ± 5min")
+    result = fl("defend", "job", "--protocol", "regression")
+    assert re.search(r"^stated +3min$", result.out, re.M)
+    assert "--forecast '30min x1.5'" in result.err
+
+
+def test_classes_are_defended_without_scipy(rain, script):
+    command = [sys.executable, "-X", "importtime", script, "defend", "rain"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert ("numpy" in loaded, "scipy" in loaded) == (True, False)
 
 
 def test_a_sound_forecaster_is_told_so(fl, load):
     rng = np.random.default_rng(0)
     rows = [(n, p, rng.random() < p) for n, p in enumerate(rng.random(300))]
     load("question,probability,outcome", rows)
-    page = fl("defend").out
+    page = fl("defend", "--forecast", "80%").out
     assert page.startswith("Your own forecasts are already about as good")
     assert page.index("defended at the time") < page.index("defended in replay")
     assert set(fl("defend", "--json").json["brier"]) == {
@@ -227,6 +288,8 @@ def test_labels_stay_text(fl):
     ("arguments", "status", "cause"),
     [
         ("rian", 1, "Nearest: 'rain'"),
+        ("80%", 1, "write --forecast '80%'"),
+        ("--forecast 30min x1.5", 1, "needs quotes: --forecast '30min x1.5'"),
         ("rain --tag work", 2, "no tags"),
         ("rain --kind numeric", 2, "Leave out --kind"),
         ("rain --forecast 54+-3", 1, "--forecast '70%'"),
@@ -249,3 +312,9 @@ def test_a_refusal_is_one_line_that_names_the_cause(fl, journal, arguments, stat
     result = fl("defend", *arguments.split())
     assert (result.status, result.out, result.err.count("\n")) == (status, "", 1)
     assert cause in result.err
+
+
+def test_the_tour_is_short_and_ends_in_advice(fl):
+    tour = fl("demo").out
+    assert re.search(r"Instead of 90%, say \d+%\nDefending beat", tour)
+    assert len(tour.splitlines()) <= 45

@@ -73,8 +73,21 @@ def test_the_record_corrects_the_belief_once_it_shows_a_fault(fl, journal):
     assert lines[-6:-4] == ["Going by your record: 54 ± 6", "Above 48: 84.1%"]
 
 
-def test_chances_are_shown_as_frequencies(fl):
-    assert rows(fl("explore", "80%").out) == ["yes 80% 1 time in 1.25", "no 20% 1 time in 5"]
+@pytest.mark.parametrize(
+    ("belief", "shown"),
+    [
+        ("70%", ["yes 70% 7 times in 10", "no 30% 3 times in 10"]),
+        ("99.5%", ["yes 99.5% 199 times in 200", "no 0.5% 1 time in 200"]),
+        ("33.3%", ["yes 33.3% about 33 times in 100", "no 66.7% about 67 times in 100"]),
+        ("0%", ["yes 0% never", "no 100% always"]),
+        ("1e-10%", ["yes <0.0001% almost never", "no >99.9999% almost always"]),
+    ],
+)
+def test_chances_are_shown_as_whole_frequencies(fl, belief, shown):
+    assert rows(fl("explore", belief).out) == shown
+
+
+def test_chances_have_json_but_no_thresholds(fl):
     assert fl("explore", "a=25% b=75%", "--json").json["chances"] == {"a": 0.25, "b": 0.75}
     refused = fl("explore", "80%", "--above", "3")
     assert refused.status == 1 and "numeric belief" in refused.err

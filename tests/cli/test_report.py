@@ -2,8 +2,12 @@ import re
 import shutil
 import stat
 
+import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
+from scipy import stats
+
+from forecastlog import Defender
 
 SCRIPT = "<script>document.title='run'</script><img src=x.png> $a_$ {{ 7 * 7 }}"
 QUIET = [
@@ -128,3 +132,37 @@ def test_in_a_browser_it_loads_nothing_runs_nothing_and_fits_a_phone(fl, full, t
         assert tab.evaluate(ink) != light
         tab.emulate_media(media="print")
         assert tab.evaluate(ink) == light
+
+
+def test_the_gain_of_defending_follows_use_and_level(fl, journal):
+    for number in range(1, 41):
+        journal.predict("Q", "10%", at=f"{1900 + number}-01-01")
+        journal.update(number, "99%", at=f"{1900 + number}-02-01")
+        journal.resolve(number, True, at=f"{1900 + number}-03-01")
+    defender, gains = Defender(["no", "yes"], lags=False), []
+    for _ in range(40):
+        gains.append(0.9**2 - defender.forecast({"no": 0.9, "yes": 0.1})["no"] ** 2)
+        defender.observe("yes")
+    low, high = stats.norm.interval(0.99, np.mean(gains), stats.sem(gains))
+    finding = f"Brier is {np.mean(gains):.3f} (99% interval {low:.3f} to {high:.3f})"
+    assert finding in page(fl, "--use", "first", "--level", "99%")
+
+
+@pytest.mark.parametrize("options", [[], ["--no-questions"]])
+def test_a_filter_that_matches_nothing_is_not_an_empty_journal(fl, journal, options):
+    journal.resolve(journal.predict("Q", "70%").id, True)
+    html = page(fl, "--tag", "absent", *options)
+    assert "No resolved predictions match" in html
+    assert "Nothing is resolved" not in html
+
+
+def test_the_reliability_chart_says_that_it_pools(fl, journal):
+    journal.resolve(journal.predict("Q", "70%").id, True)
+    assert "Neighbouring chances are pooled" in page(fl)
+
+
+@pytest.mark.parametrize("name", ["r.pdf", "R.PDF", "r.png"])
+def test_html_is_not_written_under_the_name_of_another_format(fl, tmp_path, name):
+    result = fl("report", name, "--force")
+    assert (result.status, list(tmp_path.iterdir())) == (1, [])
+    assert "print that from a browser" in result.err

@@ -48,7 +48,14 @@ def test_the_example_of_the_post(fl, record):
     ]
 
 
-def test_with_nothing_resolved_it_says_so_on_stderr(fl):
+def test_a_missing_journal_is_named_on_stderr(fl, journal):
+    assert fl("score")[:2] == (0, "")
+    for options in ([], ["--json"], ["--tag", "work"]):
+        assert fl("score", *options).err.startswith(f"There is no journal at {journal.path}")
+
+
+def test_with_nothing_resolved_it_says_so_on_stderr(fl, journal):
+    journal.predict("Q", "70%")
     assert fl("score")[:2] == (0, "")
     assert "Nothing is resolved" in fl("score").err
     assert fl("score", "--json").json["numeric"] is None
@@ -156,3 +163,48 @@ def test_scoring_loads_none_of_the_slow_libraries(record, script):
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "numpy" in loaded
     assert not re.findall(r"scipy\.stats|scipy\.optimize|matplotlib|sqlalchemy|jinja2", loaded)
+
+
+@pytest.mark.parametrize(
+    ("kind", "sound", "slip"),
+    [
+        ("numeric", [("0 ± 1", 1), ("0 ± 1", -1)] * 2, ("0 ± 1", 50)),
+        ("binary", [("80%", "yes"), ("80%", "no")], ("100%", "no")),
+    ],
+)
+def test_evidence_that_rests_on_one_miss_says_why_it_is_no_verdict(fl, record, kind, sound, slip):
+    record([*sound, slip])
+    found = fl("score", "--json").json[kind]
+    assert (found["evidence"] > 10, found["verdict"]) == (True, "undecided")
+    why = "but that rests on your worst miss; a verdict needs 10 without it"
+    assert why in " ".join(fl("score").out.split())
+    assert why in fl("report", "-").out
+    for _ in range(5):
+        fl("resolve", fl("predict", "Again", slip[0], "--quiet").out.strip(), slip[1])
+    assert fl("score", "--json").json[kind]["verdict"] == "overconfident"
+    assert "worst miss" not in fl("score").out
+
+
+def test_a_crps_of_time_is_in_seconds_for_scripts_and_everyday_units_for_people(fl, record):
+    record([("1h ± 10min", "1h"), ("2020-03-15 ± 10d", "2020-03-15")])
+    # Each CRPS is σ(√2 − 1)/√π = 0.233695σ.
+    accuracy = fl("score", "--json").json["numeric"]["accuracy"]
+    assert {each["unit"]: each["crps"] for each in accuracy} == approx(
+        {"seconds": 140.217, "days": 2.33695}, rel=1e-5
+    )
+    means = [line.split()[:3] for line in fl("score", "--each").out.splitlines()[-2:]]
+    assert sorted(means) == [["dates", "1", "2.34d"], ["durations", "1", "2.34min"]]
+
+
+def test_the_two_base_rates_say_which_they_are(fl, record):
+    record([("70%", "yes")] * 9)
+    assert "Base rate  an even chance" in fl("score").out
+    record([("60%", "yes")] * 10)
+    assert "known only in hindsight" in fl("score").out
+    assert "base rate, no hindsight" in fl("defend").out
+
+
+def test_a_timid_forecaster_is_never_advised_a_certainty(journal, record):
+    record([(f"{n}%", "yes" if n > 50 else "no") for n in (10, 20, 30, 70, 80, 90)] * 10)
+    assert "record, 99.9% is" in one_line(journal.score(), parse_belief("99%"))
+    assert one_line(journal.score(), parse_belief("100%")) is None

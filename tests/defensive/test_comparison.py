@@ -11,7 +11,7 @@ NOISE = np.tile([-1.0, 1.0], 50)
 
 def gain_of(gains, base_rate=None):
     ours = np.zeros(len(gains))
-    return Losses(ours, gains, ours if base_rate is None else base_rate, None).gain("brier")
+    return Losses(ours, gains, ours if base_rate is None else base_rate, None).gain("brier", 0.9)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from scipy.special import log_softmax, softmax
 
 from forecastlog.defensive.covariates import RunningScale
 from forecastlog.defensive.logistic import Expert, LogisticMixture
-from forecastlog.defensive.number_reference import Mean, NumberReference, Spread
+from forecastlog.defensive.number_reference import MeanModel, NumberReference, SpreadModel
 
 
 def test_the_running_scale_is_the_mean_and_standard_deviation():
@@ -52,7 +52,7 @@ def test_one_kalman_filter_is_the_gaussian_process_with_its_prior():
     rng = np.random.default_rng(0)
     inputs = np.column_stack([np.ones(51), rng.normal(size=51)])
     values = inputs[:50] @ [1, 2] + rng.normal(size=50)
-    means, spreads = (Mean(1, intercept=2, covariate=2),), (Spread(1, np.inf),)
+    means, spreads = (MeanModel(1, intercept=2, covariate=2),), (SpreadModel(1, np.inf),)
     reference = NumberReference(means, spreads, lags=False)
     for row, value in zip(inputs, values, strict=False):
         reference.forecast([row[1]])

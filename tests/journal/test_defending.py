@@ -153,3 +153,27 @@ def test_too_many_rounds_for_the_gaussian_kernel_are_refused_at_once(journal, tm
     load(journal, tmp_path, ["outcome", *["yes"] * (limits.GAUSSIAN_ROUNDS + 1)], stream="rain")
     with pytest.raises(ForecastlogError, match="Too many rounds for the Gaussian kernel"):
         journal.defend("rain", kernel="gaussian", progress=lambda *_: pytest.fail("It began"))
+
+
+def test_a_first_forecast_is_defended_from_what_was_known_when_it_was_made(journal):
+    journal.predict("Slow", "10%", at=day(0))
+    journal.resolve(journal.predict("Quick", "90%", at=day(1)).id, False, at=day(2))
+    journal.update(1, "80%", at=day(3))
+    journal.resolve(1, True, at=day(4))
+    _, slow = journal.defend(use="first").rounds
+    assert (slow.stated[1], slow.at_the_time[1]) == pytest.approx((0.1, after([], 0.1)))
+
+
+@pytest.mark.parametrize("wrong", [{"kind": "yesno"}, {"use": "best"}, {"level": 90}])
+def test_an_unknown_setting_is_refused(journal, wrong):
+    with pytest.raises(ForecastlogError):
+        journal.defend(**wrong)
+
+
+def test_a_range_for_predictions_needs_one_measure(journal):
+    journal.resolve(journal.predict("Job", "20min ± 5min").id, "40min")
+    with pytest.raises(ForecastlogError, match="prediction 1, 40min, is not within 0s to 30min"):
+        journal.defend(bounds=(0, "30min"))
+    journal.resolve(journal.predict("Votes", "54 ± 3").id, 52)
+    with pytest.raises(ForecastlogError, match="No one --range fits a duration and a number"):
+        journal.defend(bounds=(0, 5000))

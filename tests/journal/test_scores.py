@@ -1,8 +1,11 @@
+from datetime import datetime
+
 import pytest
 from pytest import approx
 
 from forecastlog.errors import ForecastlogError
 from forecastlog.journal.importing import add_predictions
+from forecastlog.journal.simulating import simulate
 from forecastlog.records import Filters, PredictionRow
 
 
@@ -70,7 +73,33 @@ def test_there_is_a_correction_once_there_is_a_verdict(journal):
     assert journal.correction() == (0, 2)
 
 
-@pytest.mark.parametrize("wrong", [{"use": "best"}, {"by": "week"}, {"level": 90}])
+@pytest.mark.parametrize(
+    "wrong", [{"use": "best"}, {"by": "week"}, {"level": 90}, {"kind": "yesno"}]
+)
 def test_an_unknown_setting_is_refused(journal, wrong):
     with pytest.raises(ForecastlogError):
         journal.score(**wrong)
+
+
+def test_tags_that_differ_in_case_make_one_group(journal):
+    settle(journal, "90%", True, tags=["work"])
+    settle(journal, "70%", True, tags=["Work"])
+    (name, work), *others = journal.score(by="tag").groups.scores.items()
+    assert (name, work.n, work.binary.brier.mean, others) == ("work", 2, approx(0.05), [])
+
+
+def test_an_undated_outcome_goes_by_its_forecast_in_score_and_defend_alike(journal):
+    settle(journal, "70%", True, at="2020-01-01", ended="2020-03-01")
+    settle(journal, "70%", True, at="2020-01-02", ended="2020-02-01")
+    made = datetime(2020, 2, 15)
+    row = PredictionRow(1, "Old", "binary", "70%", created=made, status="resolved", outcome=True)
+    add_predictions(journal, [row], source="test")
+    assert [case.id for case in journal.score().binary.cases] == [2, 3, 1]
+    assert [each.number for each in journal.defend().rounds] == [2, 3, 1]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_faults_of_the_tour_are_found_whatever_the_seed(journal, seed):
+    simulate(journal, "rain", seed)
+    assert journal.score().numeric.calibration.verdict == "overconfident"
+    assert journal.defend("rain").gain.verdict == "better"

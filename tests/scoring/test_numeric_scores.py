@@ -6,6 +6,7 @@ from pytest import approx
 from scipy import stats
 
 from forecastlog import parse_belief
+from forecastlog.beliefs import Normal
 from forecastlog.scoring.cases import Case
 from forecastlog.scoring.numeric_scores import NumericScores
 from forecastlog.scoring.scorecard import Groups
@@ -67,12 +68,24 @@ def test_accuracy_is_averaged_only_where_units_agree():
         ("0 ± 1", 0.0, "kg"),
         ("0 ± 3", 0.0, "kg"),
         ("0 ± 500", 0.0, None),
-        ("10d ± 48h", 864_000.0, None),
+        ("10s ± 2s", 10.0, None),
+        ("1970-01-11 ± 4d", 10.0, None),
+        ("10 ± 5", 10.0, "days"),
     )
     assert found.accuracy == [
-        ("kg", 2, approx(2 * crps), approx(log_score + math.log(3) / 2)),
-        ("days", 1, approx(2 * crps), approx(log_score + math.log(2))),
+        ("kg", 2, approx(2 * crps), approx(log_score + math.log(3) / 2), "number"),
+        ("seconds", 1, approx(2 * crps), approx(log_score + math.log(2)), "duration"),
+        ("days", 1, approx(4 * crps), approx(log_score + math.log(4)), "date"),
+        ("days", 1, approx(5 * crps), approx(log_score + math.log(5)), "number"),
     ]
+
+
+def test_each_crps_is_worked_out_once_and_only_when_wanted(monkeypatch):
+    asked = []
+    monkeypatch.setattr(Normal, "crps", lambda _, outcome: asked.append(outcome) or 1.0)
+    found = scores(("0 ± 1", 1.0, "kg"), ("0 ± 1", 2.0, None))
+    assert (len(found.accuracy), asked) == (1, [1])
+    assert (len(found.accuracies), asked) == (2, [1, 2])
 
 
 def test_many_small_groups_do_not_manufacture_a_finding():

@@ -4,8 +4,10 @@ from forecastlog.beliefs import Choice
 from forecastlog.defensive import NumericForecast
 from forecastlog.defensive.comparison import ENOUGH_ROUNDS
 from forecastlog.defensive.defence import Defence
+from forecastlog.errors import quoted
+from forecastlog.journal.defences import EXAMPLES
 from forecastlog.text.numbers import counted, format_number
-from forecastlog.views.figures import percent, size, width_change
+from forecastlog.views.figures import advised, size, width_change
 
 SCORE_NAMES = {
     "brier": "Brier",
@@ -28,6 +30,15 @@ def rival(defence: Defence) -> str:
     return "your own forecasts" if defence.stream is None else "the stated forecasts"
 
 
+def is_advice(defence: Defence) -> bool:
+    """Whether defending has earned the right to tell the user what to say."""
+    return defence.gain.verdict == "better"
+
+
+def _mood(defence: Defence) -> str:
+    return "" if is_advice(defence) else "defending would "
+
+
 def next_forecast(defence: Defence) -> str | None:
     """None for the journal until a forecast is stated, as its next question could be anything."""
     forecast, stated = defence.next, defence.stated
@@ -36,10 +47,12 @@ def next_forecast(defence: Defence) -> str | None:
     if isinstance(forecast, NumericForecast):
         said = number(forecast)
     elif defence.protocol == "binary":
-        said = percent(forecast["yes"])
+        said = advised(forecast["yes"])
     else:
         said = _choice(forecast)
-    return f"Instead of {stated}, say {said}" if stated else f"For the next round, say {said}"
+    lead = f"Instead of {stated}" if stated else "For the next round"
+    verb = "expect" if defence.protocol == "regression" else "say"
+    return f"{lead}, {_mood(defence)}{verb} {said}"
 
 
 def number(forecast: NumericForecast) -> str:
@@ -49,18 +62,20 @@ def number(forecast: NumericForecast) -> str:
 
 
 def _choice(chances: dict[str, float]) -> str:
-    """The likeliest class makes up for the rounding, so that `fl predict` takes the text."""
-    coarse = len(chances) <= 5 and min(chances.values()) >= 0.01
-    rounded = {label: round(chance, 2 if coarse else 3) for label, chance in chances.items()}
-    likeliest = max(chances, key=chances.__getitem__)
-    rounded[likeliest] = round(rounded[likeliest] + 1 - sum(rounded.values()), 3)
-    return str(Choice(tuple(rounded), tuple(rounded.values())))
+    """Rounded so that the sum is 100% and no class gets 0%, for `fl predict` to take."""
+    whole = 100 if len(chances) <= 5 and min(chances.values()) >= 0.01 else 1000
+    parts = {label: max(round(chance * whole), 1) for label, chance in chances.items()}
+    while spare := whole - sum(parts.values()):
+        step = 1 if spare > 0 else -1
+        owed = {each: step * (chances[each] * whole - parts[each]) for each in parts}
+        parts[max((each for each in parts if parts[each] + step), key=owed.__getitem__)] += step
+    return str(Choice(tuple(parts), tuple(part / whole for part in parts.values())))
 
 
 def verdict(defence: Defence) -> str:
-    """Whether defending has paid, judged by the mean gain and its 90% interval."""
+    """Whether defending has paid, judged by the mean gain and its interval."""
     gain, them = defence.gain, rival(defence)
-    rounds = counted(gain.n, unit(defence))
+    rounds = counted(gain.n, "scored " * (gain.n < defence.n) + unit(defence))
     if gain.verdict == "too_short":
         return (
             f"The record is too short to tell whether defending helps: {rounds} to go by, "
@@ -84,11 +99,16 @@ def correction(defence: Defence) -> str | None:
     if abs(shift) >= _LEAST_SHIFT:
         moved = f"{'lower' if shift > 0 else 'raise'} your best guess by {size(abs(shift))}σ"
     widened = f", and make your intervals {width_change(scale)}" if scale else ""
-    return f"As things stand, {moved}{widened}."
+    return f"As things stand, {_mood(defence)}{moved}{widened}."
 
 
 def certificate(defence: Defence) -> str:
     error, bound, gap, holds = defence.certificate
+    if holds and defence.certificate.is_loose:
+        return (
+            f"The certificate holds, but after {counted(defence.n, unit(defence))} its bound on "
+            "the calibration error is still too loose to mean anything."
+        )
     digits = 2
     while digits < 6 and format_number(error, digits) == format_number(bound, digits):
         digits += 1
@@ -110,7 +130,8 @@ def hint(defence: Defence) -> str | None:
     """How to get advice on a particular forecast, for a record that has stated ones."""
     if defence.stated or not (defence.advice or defence.correction):
         return None
-    example = {"binary": "80%", "multiclass": "BELIEF"}.get(defence.protocol, "'54 ± 3'")
+    examples = {"binary": EXAMPLES["binary"], "multiclass": "BELIEF"}
+    example = examples.get(defence.protocol) or quoted(EXAMPLES[defence.measure])
     return f"To have a forecast of your own corrected, add --forecast {example}"
 
 

@@ -6,9 +6,8 @@ from operator import attrgetter
 
 from forecastlog.defensive import NumericForecast
 from forecastlog.defensive.defence import Defence
-from forecastlog.text.numbers import format_number
-from forecastlog.views.defend.sentences import SCORE_NAMES, number, unit
-from forecastlog.views.figures import loss, percent, size
+from forecastlog.views.defend.sentences import SCORE_NAMES, is_advice, number, unit
+from forecastlog.views.figures import advised, amount, loss, percent, size
 from forecastlog.views.table import table
 
 _CLASSES_ADVISED = 10
@@ -17,17 +16,21 @@ _CLASSES_ADVISED = 10
 def advice(defence: Defence) -> str:
     """What to say instead of each chance that has been stated, a row for each class."""
     usual = sorted({each.said for each in defence.advice})
+    verb = "say" if is_advice(defence) else "defended"
     rows = []
     for label, cells in groupby(defence.advice, attrgetter("label")):
-        instead = {each.said: percent(each.instead) for each in cells}
-        name = "say" if defence.protocol == "binary" else f"for {label}, say"
+        instead = {each.said: advised(each.instead) for each in cells}
+        name = verb if defence.protocol == "binary" else f"for {label}, {verb}"
         rows.append([name, *(instead.get(said, "") for said in usual)])
     if defence.protocol == "binary":
         rows.append(["times said", *(f"{each.times:,}" for each in defence.advice)])
     header = ["When you say", *map(percent, usual)]
-    shown = table(header, rows[:_CLASSES_ADVISED], right=range(1, len(header)))
-    hidden = len(rows) - _CLASSES_ADVISED
-    return f"{shown}\n--json has the other {hidden} classes." if hidden > 0 else shown
+    lines = [table(header, rows[:_CLASSES_ADVISED], right=range(1, len(header)))]
+    if not all(each.exact for each in defence.advice):
+        lines.append("Each chance that you said counts under the nearest of these.")
+    if len(rows) > _CLASSES_ADVISED:
+        lines.append(f"--json has the other {len(rows) - _CLASSES_ADVISED} classes.")
+    return "\n".join(lines)
 
 
 def scores(defence: Defence) -> str:
@@ -35,8 +38,12 @@ def scores(defence: Defence) -> str:
     names = {"defended": "defended", "where_stated": "defended, where stated"}
     if defence.stream is None:
         names = {"at_the_time": "defended at the time", "defended": "defended in replay"}
-    names |= {"stated": "stated", "base_rate": "base rate" if defence.classes else "running mean"}
-    writers: dict[str, Callable[[float], str]] = {"sigma_z": size, "rmse": _amount}
+    base_rate = "base rate, no hindsight" if defence.classes else "running mean"
+    names |= {"stated": "stated", "base_rate": base_rate}
+    writers: dict[str, Callable[[float], str]] = {
+        "sigma_z": size,
+        "rmse": lambda error: amount(error, defence.measure),
+    }
     rows = []
     for field, name in names.items():
         values = {score: getattr(each, field) for score, each in defence.scores.items()}
@@ -46,10 +53,6 @@ def scores(defence: Defence) -> str:
             )
     header = ["", *(SCORE_NAMES[score] for score in defence.scores)]
     return table(header, rows, right=range(1, len(header))) if rows else ""
-
-
-def _amount(value: float) -> str:
-    return format_number(value, 4)
 
 
 def rounds(defence: Defence) -> str:

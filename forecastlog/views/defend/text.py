@@ -18,13 +18,8 @@ _OVERLAP = (
 
 
 def show_defence(defence: Defence, *, rounds: bool = False) -> None:
-    answer, verdict = sentences.next_forecast(defence), sentences.verdict(defence)
-    # The answer is not wrapped, so that its belief can be copied whole.
-    opening = bold(prose.sentences(verdict))
-    if answer:
-        opening = f"{bold(safe(answer))}\n{prose.sentences(verdict)}"
     parts = [
-        opening,
+        _opening(defence),
         tables.advice(defence)
         if defence.advice
         else prose.sentences(sentences.correction(defence)),
@@ -37,6 +32,15 @@ def show_defence(defence: Defence, *, rounds: bool = False) -> None:
     say("\n\n".join(filter(None, parts)))
     if hint := sentences.hint(defence):
         remark(hint)
+
+
+def _opening(defence: Defence) -> str:
+    """The forecast leads only if defending has paid. It is not wrapped, so it can be copied."""
+    forecast = safe(sentences.next_forecast(defence) or "")
+    verdict = prose.sentences(sentences.verdict(defence))
+    order = (forecast, verdict) if sentences.is_advice(defence) else (verdict, forecast)
+    first, *rest = filter(None, order)
+    return "\n".join([bold(first), *rest])
 
 
 def _plot(defence: Defence) -> str:

@@ -14,13 +14,13 @@ from forecastlog.defensive.comparison import Gain
 from forecastlog.scoring.arrays import Indices
 from forecastlog.scoring.chance_scores import ChanceScores
 from forecastlog.scoring.numeric_scores import NumericScores
-from forecastlog.text.numbers import format_number
+from forecastlog.text.numbers import format_number, format_probability
 from forecastlog.views import figures
 from forecastlog.views.report.svg import ACCENT, INK, MUTED, RULE, WASH, inline
+from forecastlog.views.sketch import evenly
 
 _MOST_POINTS = 300
 _MOST_DOTS = 40
-_LEAST_SIGMA = 0.01
 
 
 class Chart(NamedTuple):
@@ -54,9 +54,10 @@ def reliability(scores: ChanceScores) -> Chart:
     return _chart(
         "Reliability of yes/no chances" if scores.kind == "binary" else "Reliability of choices",
         draw,
-        "Below the dashed line, things happened less often than you said. If you were calibrated, "
-        f"each point of the curve would lie in the band {figures.level(scores.level)} of the "
-        f"time.{dots}",
+        "Below the dashed line, things happened less often than you said. Neighbouring chances are "
+        "pooled wherever the curve would otherwise fall, so a flat stretch shows how often they "
+        "came true together, not each alone. If you were calibrated, each point would lie in the "
+        f"band {format_probability(scores.level)} of the time.{dots}",
     )
 
 
@@ -86,7 +87,7 @@ def split(scores: ChanceScores) -> Chart:
     )
 
 
-def running_gain(kind: str, gain: Gain) -> Chart:
+def running_gain(kind: str, gain: Gain, level: float) -> Chart:
     running = np.append(0, gain.running)
     shown = _thinned(len(running))
     score = "Brier" if gain.score == "brier" else "log score"
@@ -104,16 +105,17 @@ def running_gain(kind: str, gain: Gain) -> Chart:
         "The line climbs where the defended forecast scored better than yours, "
         "and falls where yours was the better one."
     )
-    return _chart(f"{kind}: the running gain", draw, caption)._replace(finding=_worth(gain, score))
+    chart = _chart(f"{kind}: the running gain", draw, caption)
+    return chart._replace(finding=_worth(gain, score, level))
 
 
-def _worth(gain: Gain, score: str) -> str:
+def _worth(gain: Gain, score: str, level: float) -> str:
     if gain.mean is None or gain.interval is None:
         return "The record is too short to tell whether defending would have helped."
     helped = {"better": "helped", "worse": "hurt"}.get(gain.verdict, "made no clear difference")
     return (
         f"Defending would have {helped}. The mean gain in {score} is {figures.loss(gain.mean)} "
-        f"(90% interval {figures.loss_span(gain.interval)})."
+        f"({format_probability(level)} interval {figures.loss_span(gain.interval)})."
     )
 
 
@@ -136,7 +138,7 @@ def _posterior(scores: NumericScores) -> Chart:
         draw,
         "The higher the curve, the likelier the value. The dashed line at 1 is perfect "
         "calibration, and to its right your intervals are too narrow. The shaded "
-        f"{figures.level(found.level)} runs from {figures.span(found.interval)}.",
+        f"{format_probability(found.level)} runs from {figures.span(found.interval)}.",
     )
 
 
@@ -179,7 +181,7 @@ def _coverage(scores: NumericScores) -> Chart:
 def _trend(scores: NumericScores) -> Chart:
     window, points = scores.trend
     ends = [point.end for point in points]
-    estimate, low, high = np.log(np.maximum([point[1:] for point in points], _LEAST_SIGMA)).T
+    estimate, low, high = scores.trend.logs().T
     marks = sorted({ends[len(ends) // 10], ends[len(ends) // 2], ends[-1 - len(ends) // 10]})
     times = filter(None, (scores.cases[end - 1].resolved for end in marks))
     months = [f"{time.astimezone():%b %Y}" for time in times]
@@ -208,7 +210,7 @@ def _chart(title: str, draw: Callable[[Axes], None], caption: str) -> Chart:
 
 
 def _thinned(count: int) -> Indices:
-    return np.unique(np.linspace(0, count - 1, _MOST_POINTS).round().astype(np.intp))
+    return np.unique(evenly(count, _MOST_POINTS))
 
 
 def _label_as_counts(axis: Axis) -> None:

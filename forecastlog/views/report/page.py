@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from forecastlog import __version__
 from forecastlog.journal.reports import Report
-from forecastlog.records import Filters, Kind
+from forecastlog.records import EVERYTHING, Filters, Kind
 from forecastlog.scoring.chance_scores import ChanceScores
+from forecastlog.scoring.losses import WORST_BRIER
 from forecastlog.scoring.numeric_scores import NumericScores
 from forecastlog.scoring.options import ENOUGH
 from forecastlog.text.numbers import counted
@@ -34,12 +35,14 @@ def report_page(report: Report) -> str:
         version=__version__,
         day=str(report.day),
         scope=_scope(report),
+        filtered=report.filters != EVERYTHING,
         verdicts=list(_verdicts(report)),
         numeric=card.numeric and _numeric(card.numeric),
         chances=[_chances(scores) for scores in card.chances],
         groups=listings.by_tag(card),
         defences=[
-            charts.running_gain(KIND_NAMES[kind], gain) for kind, gain in report.gains.items()
+            charts.running_gain(KIND_NAMES[kind], gain, card.level)
+            for kind, gain in report.gains.items()
         ],
         undefended=card.choice and "choice" not in report.gains,
         surprises=listings.surprises(report),
@@ -87,7 +90,7 @@ def _numeric(scores: NumericScores) -> dict[str, object]:
 def _chances(scores: ChanceScores) -> dict[str, object]:
     return {
         "title": f"{KIND_NAMES[scores.kind]} predictions",
-        "worst": 1 if scores.kind == "binary" else 2,
+        "worst": f"{WORST_BRIER[scores.kind]:g}",
         "charts": [
             charts.reliability(scores),
             *([charts.split(scores)] if scores.n >= ENOUGH else []),

@@ -4,12 +4,13 @@ They are plain text, not yet made safe: a choice's label can be in them.
 """
 
 from forecastlog.beliefs import Belief, Binary, NumericBelief
+from forecastlog.beliefs.interval import USUAL_LEVEL
 from forecastlog.scoring.chance_scores import ChanceScores
 from forecastlog.scoring.numeric_scores import NumericScores
 from forecastlog.scoring.scorecard import Kinds
-from forecastlog.text.numbers import counted
+from forecastlog.text.numbers import counted, format_probability
 from forecastlog.views import figures
-from forecastlog.views.figures import percent, size, width_change
+from forecastlog.views.figures import advised, percent, size, width_change
 from forecastlog.views.terminal import safe
 
 _NUMBERS_NAMED = 5
@@ -20,7 +21,7 @@ def numeric_headline(scores: NumericScores) -> str:
     found = scores.calibration
     return (
         f"σ_z {size(found.widen_by)} from {counted(found.n, 'prediction')} "
-        f"({figures.level(found.level)} interval {figures.span(found.interval)})"
+        f"({format_probability(found.level)} interval {figures.span(found.interval)})"
     )
 
 
@@ -79,8 +80,8 @@ def numeric_example(scores: NumericScores) -> str | None:
     example = (scores.calibration.correction or not scores.linear) and scores.example()
     if not example:
         return None
-    before, after = map(_interval, example)
-    return f"For example, a 90% interval of {before} becomes {after}."
+    before, after = (figures.between(belief, *belief.interval(USUAL_LEVEL)) for belief in example)
+    return f"For example, a {format_probability(USUAL_LEVEL)} interval of {before} becomes {after}."
 
 
 def chance_headline(scores: ChanceScores) -> str:
@@ -96,7 +97,7 @@ def chance_headline(scores: ChanceScores) -> str:
 def chance_advice(scores: ChanceScores) -> list[str]:
     found, example = scores.judgement, scores.example()
     instead = (
-        f"where you would say {percent(example[0])}, say {percent(example[1])}" if example else ""
+        f"where you would say {percent(example[0])}, say {advised(example[1])}" if example else ""
     )
     label = "yes" if scores.kind == "binary" else f"'{found.label}'"
     favourites = scores.favourites
@@ -150,12 +151,8 @@ def chance_finding(scores: ChanceScores) -> str:
 def one_line(scores: Kinds, belief: Belief) -> str | None:
     """What the record says of a new belief, made safe. It is None until a fault is proven."""
     if isinstance(belief, NumericBelief):
-        correction = scores.numeric.calibration.correction if scores.numeric else None
-        if correction is None:
-            return None
-        return (
-            f"Going by your record, {belief.corrected(*correction).rounded()} is nearer the mark."
-        )
+        widened = scores.numeric and scores.numeric.instead_of(belief)
+        return _nearer(str(widened)) if widened else None
     chances = scores.binary if isinstance(belief, Binary) else scores.choice
     if chances is None or chances.judgement.fault is None:
         return None
@@ -163,10 +160,12 @@ def one_line(scores: Kinds, belief: Belief) -> str | None:
         return "Some of your chances have been off: 'fl score' shows which."
     if not isinstance(belief, Binary):
         return safe(chance_advice(chances)[0])
-    better = percent(chances.judgement.instead_of(belief.probability))
-    if better == percent(belief.probability):
-        return None
-    return f"Going by your record, {better} is nearer the mark."
+    better = advised(chances.judgement.instead_of(belief.probability))
+    return None if better == advised(belief.probability) else _nearer(better)
+
+
+def _nearer(belief: str) -> str:
+    return f"Going by your record, {belief} is nearer the mark."
 
 
 def _side(scores: NumericScores) -> str:
@@ -181,7 +180,3 @@ def _move(scores: NumericScores) -> str:
         else ("shift them up", "shift them down")
     )
     return moves[scores.calibration.mean_z > 0]
-
-
-def _interval(belief: NumericBelief) -> str:
-    return " to ".join(map(belief.format_value, belief.interval(0.9)))

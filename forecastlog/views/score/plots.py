@@ -8,12 +8,11 @@ import numpy as np
 from forecastlog.scoring.pictures import Histogram, Trend
 from forecastlog.scoring.reliability import Reliability
 from forecastlog.views.figures import size
+from forecastlog.views.sketch import BAND, MARK, Axis, column, evenly, lines
 
 _HEIGHT = 8
 _WIDTH = 34
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
-_LEAST_SIGMA = 0.01
-BAND, MARK, GUIDE = "░", "●", "·"
 
 
 def histogram(counts: Histogram) -> list[str]:
@@ -30,7 +29,7 @@ def histogram(counts: Histogram) -> list[str]:
     axis = "".join(label.ljust(8) for label in ("-4", "-2", "0", "+2")) + "+4"
     return [
         "Your z (█), a calibrated z (•)",
-        *_rows(columns),
+        *lines(columns),
         axis,
         _ends("outcome above", "below"),
     ]
@@ -38,23 +37,18 @@ def histogram(counts: Histogram) -> list[str]:
 
 def trend(over_time: Trend, n: int) -> list[str]:
     """On a log scale, with σ_z = 1 on a row of its own."""
-    logs = np.log(np.maximum([point[1:] for point in over_time.points], _LEAST_SIGMA))
-    low, high = min(logs.min(), -0.1), max(logs.max(), 0.1)
-    step = (high - low) / (_HEIGHT - 1)
-    one = round(-low / step)
-    columns = []
-    for at in np.linspace(0, len(logs) - 1, _WIDTH).round().astype(int):
-        estimate, bottom, top = np.clip((logs[at] / step).round().astype(int) + one, 0, _HEIGHT - 1)
-        columns.append(_column(_HEIGHT, range(bottom, top + 1), one, estimate))
-    labels = [size(math.exp(min((row - one) * step, 709))) for row in range(_HEIGHT)]
-    labels = [text if row in (0, one, _HEIGHT - 1) else "" for row, text in enumerate(labels)]
-    margin = max(map(len, labels))
-    rows = [
-        f"{label:>{margin}} {row}" for label, row in zip(labels[::-1], _rows(columns), strict=True)
+    logs = over_time.logs()
+    axis = Axis.spanning(min(logs.min(), -0.1), max(logs.max(), 0.1), _HEIGHT)
+    columns = [
+        column(_HEIGHT, range(bottom, top + 1), axis.zero, estimate)
+        for estimate, bottom, top in axis.rows(logs[evenly(len(logs), _WIDTH)])
     ]
+    labels = axis.labels(lambda log: size(math.exp(min(log, 709))))
+    rows = [label + line for label, line in zip(labels, lines(columns), strict=True)]
+    margin = " " * len(labels[0])
     title = "σ_z so far" if over_time.window == n else f"σ_z of the latest {over_time.window:,}"
     below = [_ends(f"{over_time.points[0].end:,}", f"{n:,}"), "outcomes so far".center(_WIDTH)]
-    return [f"{title} ({MARK}), interval ({BAND})", *rows, *(" " * (margin + 1) + b for b in below)]
+    return [f"{title} ({MARK}), interval ({BAND})", *rows, *(margin + line for line in below)]
 
 
 def reliability(curve: Reliability) -> list[str]:
@@ -69,10 +63,10 @@ def reliability(curve: Reliability) -> list[str]:
         band = range(bottom, top + 1) if place[0] <= at <= place[-1] else range(0)
         diagonal = at * up // across if at * up % across == 0 else None
         columns.append(
-            _column(up + 1, band, diagonal, round(observed[at] * up) if counts[at] else None)
+            column(up + 1, band, diagonal, round(observed[at] * up) if counts[at] else None)
         )
     labels = {0: "100%", up // 2: "50%", up: "0%"}
-    rows = [f"{labels.get(row, ''):>4} {line}" for row, line in enumerate(_rows(columns))]
+    rows = [f"{labels.get(row, ''):>4} {line}" for row, line in enumerate(lines(columns))]
     said = "".join(_EIGHTHS[math.ceil(8 * count / counts.max())] for count in counts)
     return [
         f"How often it happened ({MARK}), and the range if you were calibrated ({BAND})",
@@ -88,18 +82,6 @@ def side_by_side(left: list[str], right: list[str], room: int) -> list[str]:
     if margin + max(map(len, right)) > room:
         return [*left, "", *right]
     return [one.ljust(margin) + other for one, other in zip_longest(left, right, fillvalue="")]
-
-
-def _column(height: int, band: range, guide: int | None, mark: int | None) -> list[str]:
-    return [
-        MARK if row == mark else GUIDE if row == guide else BAND if row in band else " "
-        for row in range(height)
-    ]
-
-
-def _rows(columns: list[list[str]]) -> list[str]:
-    """Columns run from the bottom up, and lines from the top down."""
-    return ["".join(row) for row in zip(*columns, strict=True)][::-1]
 
 
 def _ends(left: str, right: str) -> str:

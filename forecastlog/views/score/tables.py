@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from forecastlog.records import Kind
+from forecastlog.scoring.betting import Judgement
 from forecastlog.scoring.chance_scores import ChanceScores, Surprise
 from forecastlog.scoring.evidence import needed
-from forecastlog.scoring.numeric_scores import Miss, NumericScores
+from forecastlog.scoring.numeric import Calibration
+from forecastlog.scoring.numeric_scores import Accuracy, Miss, NumericScores
 from forecastlog.scoring.options import ENOUGH
 from forecastlog.scoring.scorecard import Groups, Scorecard
-from forecastlog.text.numbers import counted, format_number
+from forecastlog.text.numbers import counted, format_number, format_probability
 from forecastlog.views import figures
 from forecastlog.views.figures import amount, loss, percent, signed, size
 from forecastlog.views.score import advice
+
+# Their figures carry an everyday unit of their own.
+_TIMES = {"duration": "durations", "date": "dates"}
 
 
 class Table(NamedTuple):
@@ -33,7 +38,7 @@ def numeric_facts(scores: NumericScores) -> Table:
             f"{figures.likelihood(found.p_overconfident)} likely that σ_z is over 1; "
             f"median {size(found.posterior_median)}",
         ),
-        ("Evidence", _evidence(found.evidence, found.level, "σ_z = 1")),
+        ("Evidence", _evidence(found, "σ_z = 1")),
         ("Bias", f"mean z {signed(found.mean_z)}; {lean}"),
         ("Intervals", ", ".join(held)),
     ]
@@ -41,7 +46,10 @@ def numeric_facts(scores: NumericScores) -> Table:
 
 
 def chance_facts(scores: ChanceScores) -> Table:
-    rows = [("Evidence", _evidence(scores.judgement.evidence, scores.level, "your chances"))]
+    base_rate = f"an even chance, until {ENOUGH} questions have the same answers"
+    if scores.has_hindsight:
+        base_rate = "how often each answer came up, known only in hindsight"
+    rows = [("Base rate", base_rate), ("Evidence", _evidence(scores.judgement, "your chances"))]
     if scores.n >= ENOUGH:
         wrong, sharp, uncertain = map(loss, scores.split)
         split = f"{wrong} miscalibration - {sharp} discrimination + {uncertain} uncertainty"
@@ -50,7 +58,7 @@ def chance_facts(scores: ChanceScores) -> Table:
 
 
 def losses(scores: ChanceScores) -> Table:
-    within = f"{figures.level(scores.level)} interval"
+    within = f"{format_probability(scores.level)} interval"
     rows = [
         (
             name,
@@ -67,7 +75,7 @@ def losses(scores: ChanceScores) -> Table:
 
 def accuracy(scores: NumericScores) -> Table:
     rows = [
-        (mean.unit or "", f"{mean.n:,}", amount(mean.crps), amount(mean.log_score))
+        (_TIMES.get(mean.measure, mean.unit or ""), f"{mean.n:,}", *_accurate(mean))
         for mean in scores.accuracy
     ]
     return Table(("Unit", "n", "Mean CRPS", "Mean log score"), rows, frozenset({1, 2, 3}))
@@ -81,7 +89,7 @@ def misses(shown: Sequence[Miss]) -> Table:
 def every_miss(scores: NumericScores) -> Table:
     header, rows, _ = misses(scores.each())
     scored = [
-        (*row[:2], amount(of.crps), amount(of.log_score), *row[2:])
+        (*row[:2], *_accurate(of), *row[2:])
         for row, of in zip(rows, scores.accuracies, strict=True)
     ]
     return Table((*header[:2], "CRPS", "Log", *header[2:]), scored, frozenset(range(5)))
@@ -118,8 +126,8 @@ def by_group(groups: Groups) -> dict[str, Table]:
 
 def group_note(card: Scorecard, groups: Groups) -> str:
     return (
-        f"Intervals and findings hold at {figures.level(card.level)} for all groups at once, so a "
-        f"finding needs evidence of {format_number(round(needed(groups.level), 1))}. "
+        f"Intervals and findings hold at {format_probability(card.level)} for all groups at once, "
+        f"so a finding needs evidence of {format_number(round(needed(groups.level), 1))}. "
         "A dash means that none is proven."
     )
 
@@ -139,9 +147,16 @@ def updating_note(card: Scorecard, kind: Kind) -> str | None:
     return f"{lead} σ_z is {size(numeric.calibration.widen_by)}." if numeric else None
 
 
-def _evidence(value: float, level: float, against: str) -> str:
-    enough = format_number(round(needed(level), 1))
-    return f"{figures.evidence(value)} against {against}; a verdict needs {enough}"
+def _evidence(found: Calibration | Judgement, against: str) -> str:
+    held = f"{figures.evidence(found.evidence)} against {against}"
+    need = f"a verdict needs {format_number(round(needed(found.level), 1))}"
+    if found.rests_on_worst:
+        return f"{held}, but that rests on your worst miss; {need} without it"
+    return f"{held}; {need}"
+
+
+def _accurate(of: Accuracy) -> tuple[str, str]:
+    return amount(of.crps, of.measure), amount(of.log_score)
 
 
 def _told(scored: Miss | Surprise) -> tuple[str, str]:
