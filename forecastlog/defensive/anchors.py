@@ -7,6 +7,7 @@ positions, and turns a forecast of a position back into a belief.
 import math
 import random
 from abc import ABC, abstractmethod
+from collections import deque
 from statistics import NormalDist
 from typing import Self
 
@@ -15,7 +16,8 @@ from forecastlog.beliefs.floats import finite, standardise
 from forecastlog.beliefs.measures import Measure
 from forecastlog.defensive import number_reference as experts
 from forecastlog.defensive.covariates import FURTHEST
-from forecastlog.defensive.number_reference import NumberReference
+from forecastlog.defensive.mixture import CATCH_UP
+from forecastlog.defensive.number_reference import NumberReference, Scores
 
 
 class Anchor(ABC):
@@ -43,10 +45,10 @@ class StatedAnchor(Anchor):
     def __init__(self, *, lags: bool) -> None:
         means = experts.ERROR_MEANS if lags else experts.STEADY_MEANS
         spreads = experts.ERROR_SPREADS if lags else experts.STEADY_SPREADS
-        self._reference = NumberReference(means, spreads, lags=lags)
+        self._reference = NumberReference(means, spreads, lags=lags, steady=not lags)
         self._draws = random.Random(0)
 
-    def open(self, stated: NumericBelief, covariates: list[float]) -> Self:
+    def open(self, stated: NumericBelief, covariates: Scores) -> Self:
         self._stated = stated
         self.centre, self.spread = self._reference.forecast(covariates)
         return self
@@ -82,17 +84,18 @@ class ValueAnchor(Anchor):
         self._reference = self._fresh_reference()
         self._origin, self._unit = 0.0, 1.0
         self._rounds, self._has_changed = 0, False
-        self._put_off: list[tuple[list[float], float]] = []
+        self._put_off: deque[tuple[Scores, float]] = deque(maxlen=CATCH_UP)
         self.measure = measure
 
-    def put_off(self, covariates: list[float], outcome: float) -> None:
+    def put_off(self, covariates: Scores, outcome: float) -> None:
         """Keep a round that had a stated forecast, to learn from if one ever comes without."""
         self._put_off.append((covariates, outcome))
 
-    def open(self, covariates: list[float]) -> Self:
-        rounds, self._put_off = self._put_off, []
-        for earlier, outcome in rounds:
-            self.open(earlier).observe(outcome)
+    def open(self, covariates: Scores) -> Self:
+        while self._put_off:
+            self._covariates, outcome = self._put_off.popleft()
+            self._reference.forecast(self._covariates)
+            self.observe(outcome)
         self._covariates = covariates
         self.centre, self.spread = self._reference.forecast(covariates)
         return self

@@ -1,9 +1,11 @@
 """The reference forecast for classes: what the guard bets on. It sees only the past."""
 
+from collections import deque
 from collections.abc import Sequence
 from math import log
 
 from forecastlog.defensive.logistic import Expert, LogisticMixture
+from forecastlog.defensive.mixture import CATCH_UP
 from forecastlog.defensive.tallies import LAGGED, Tallies
 from forecastlog.scoring.arrays import Floats
 
@@ -62,17 +64,29 @@ class ClassReference:
         self._with_stated = LogisticMixture(classes, ("stated", "softened", *LAGGED), WITH_STATED)
         self._without_stated = LogisticMixture(classes, ("overall", *LAGGED), WITHOUT_STATED)
         self._in_use = self._without_stated
+        self._put_off: deque[tuple[list[float], list[float], int]] = deque(maxlen=CATCH_UP)
 
     def forecast(self, stated: Sequence[float] | None, covariates: list[float]) -> Floats:
         """The chance of each class, none of them zero."""
+        lagged = self._tallies.lagged() if self._lags else self._no_lags
+        self._known = lagged, covariates
         if stated is None:
+            self._catch_up()
             self._in_use, counts = self._without_stated, self._tallies.overall
         else:
             self._in_use = self._with_stated
             counts = [chance + addition for addition in self._additions for chance in stated]
-        lagged = self._tallies.lagged() if self._lags else self._no_lags
         return self._in_use.forecast([*map(log, counts + lagged)], covariates)
 
     def observe(self, outcome: int) -> None:
-        """Learn the outcome of the last forecast."""
+        """Learn the outcome of the last forecast, before the tallies count it."""
         self._in_use.observe(outcome)
+        if self._in_use is self._with_stated:
+            lagged, covariates = self._known
+            self._put_off.append((self._tallies.overall + lagged, covariates, outcome))
+
+    def _catch_up(self) -> None:
+        while self._put_off:
+            counts, covariates, outcome = self._put_off.popleft()
+            self._without_stated.forecast([*map(log, counts)], covariates)
+            self._without_stated.observe(outcome)

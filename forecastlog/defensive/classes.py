@@ -34,7 +34,7 @@ class Classes:
         [0.3, 0.0, 0.7]
         """
         chances = [0.0] * len(self.labels)
-        for label, chance in stated.items():
+        for label, chance in stated.items() if isinstance(stated, Mapping) else ():
             chances[self.place(label)] = chance
         try:
             return list(Choice(self._stand_ins, chances).probabilities)

@@ -1,6 +1,7 @@
 """The reference forecast for numbers: a centre and a spread, from the past alone."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,9 @@ TAILS = 10.0  # the degrees of freedom of the Student's t by which experts are j
 LARGEST_WIN = 0.7  # the most that an expert's log weight rises in a round
 LARGEST = 1e100  # in units of the first spread, so that squares stay finite
 LEAST_VARIANCE = 1e-12
+
+# The standard score of each covariate, or None where it is missing.
+Scores = Sequence[float | None]
 
 
 class MeanModel(NamedTuple):
@@ -57,7 +61,7 @@ ERROR_SPREADS = (
 # For predictions that overlap. Those that resolve together err together, so an expert who follows
 # the latest errors looks good in a replay and is no help to a forecast of what lies months ahead.
 STEADY_MEANS = (MeanModel(0.7), MeanModel(0.3, intercept=0.5))
-STEADY_SPREADS = (SpreadModel(0.5, math.inf), SpreadModel(0.5, 2, 0.01))
+STEADY_SPREADS = (SpreadModel(0.5, math.inf), SpreadModel(0.5, 2))
 
 VALUE_MEANS = (
     MeanModel(0.3, intercept=2),
@@ -76,12 +80,17 @@ class NumberReference:
     """A fixed-share mixture of Kalman filters, one for each pair of mean and spread models."""
 
     def __init__(
-        self, means: tuple[MeanModel, ...], spreads: tuple[SpreadModel, ...], *, lags: bool
+        self,
+        means: tuple[MeanModel, ...],
+        spreads: tuple[SpreadModel, ...],
+        *,
+        lags: bool,
+        steady: bool = False,
     ) -> None:
         mean = MeanModel(*np.repeat(means, len(spreads), axis=0).T)
         spread = SpreadModel(*np.tile(spreads, (len(means), 1)).T)
         self._mean, self._spread, self._lags = mean, spread, lags
-        self._mixture = FixedShare(np.multiply(mean.weight, spread.weight).tolist())
+        self._mixture = FixedShare(np.multiply(mean.weight, spread.weight).tolist(), steady=steady)
         priors = np.column_stack([mean.intercept, mean.lags, mean.lags])
         self._coefficients: Floats = np.zeros(priors.shape)
         self._uncertainty = priors[..., None] ** 2 * np.eye(3)
@@ -90,17 +99,24 @@ class NumberReference:
         self._levels, self._changes = RunningScale(), RunningScale()
         self._last = self._change = 0.0
 
-    def forecast(self, covariates: list[float]) -> tuple[float, float]:
+    def forecast(self, covariates: Scores) -> tuple[float, float]:
         """The centre and the spread of the next value."""
         lagged = [
             self._levels.cautious_score(self._last),
             self._changes.cautious_score(self._change),
         ]
-        inputs = [1.0, *(lagged if self._lags else (0.0, 0.0)), *covariates]
+        inputs = [
+            1.0,
+            *(lagged if self._lags else (0.0, 0.0)),
+            *(each or 0.0 for each in covariates),
+        ]
         while self._coefficients.shape[1] < len(inputs):
             self._add_covariate()
         self._gains = self._uncertainty.dot(inputs)
         self._doubts = 1 + self._gains.dot(inputs)
+        if missing := [place for place, each in enumerate(covariates, 3) if each is None]:
+            # A standard score that is not known has a variance of 1.
+            self._doubts += (self._coefficients[:, missing] ** 2).sum(axis=1) / self._variances
         offsets = self._mean.from_last * self._last * self._lags
         self._centres = centres = self._coefficients.dot(inputs) + offsets
         self._spreads = spreads = np.sqrt(self._variances * self._doubts)

@@ -12,6 +12,7 @@ from forecastlog.defensive.covariates import FURTHEST, Covariates, RunningScale
 from forecastlog.defensive.guards import SquareGuard
 from forecastlog.defensive.k29 import K29, Certificate
 from forecastlog.defensive.method import Method
+from forecastlog.defensive.number_reference import Scores
 from forecastlog.defensive.protocols import MeanVarianceProtocol, RegressionProtocol, check_range
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.records import Measure
@@ -102,7 +103,7 @@ class NumericDefender:
         self._errors = StatedAnchor(lags=self._lags)
         self._covariates, self._outcomes = Covariates(), RunningScale()
         self._previous = 0.5
-        self._open: tuple[Anchor, Window, Mapping[str, float], list[float]] | None = None
+        self._open: tuple[Anchor, Window, Mapping[str, float], Scores] | None = None
         self.context: list[float] = []
         """What the kernel saw beside the last forecast, all scaled to [0, 1]: the stated median,
         the previous outcome and the covariates."""
@@ -121,18 +122,20 @@ class NumericDefender:
         self.context = [0.5 if median is None else self._place(median), self._previous] * self._lags
         self.context += self._covariates.context(covariates, scores)
 
+        named = zip(self._covariates.scales, scores, strict=True)
+        known = [score if name in covariates else None for name, score in named]
         anchor: Anchor
         if stated:
             level = 0.0 if median is None else self._outcomes.cautious_score(median)
-            anchor = self._errors.open(stated, [level, *scores])
+            anchor = self._errors.open(stated, [level, *known])
         else:
-            anchor = self._values.open(scores)
+            anchor = self._values.open(known)
         window, centre, spread = self._frame(anchor)
         mean = window.place(centre)
         square = min(mean * mean + min(spread / window.half, 1) ** 2, 1.0)
         reference = np.array([mean, square]) if self._variance else mean
         played = self._core.forecast(self.context, reference)
-        self._open = anchor, window, covariates, scores
+        self._open = anchor, window, covariates, known
         return self._restated(played, anchor, window)
 
     def observe(self, outcome: float) -> None:

@@ -8,6 +8,7 @@ from forecastlog.beliefs.exploration import bands
 from forecastlog.beliefs.shape import Shape
 from forecastlog.records import Outcome, Prediction
 from forecastlog.text.numbers import format_number, format_probability, round_to_digits
+from forecastlog.views.figures import between
 from forecastlog.views.table import table
 from forecastlog.views.terminal import bold, safe, width
 from forecastlog.views.times import day_text, due_text
@@ -39,8 +40,7 @@ def recorded(prediction: Prediction) -> str:
     if not isinstance(belief, NumericBelief):
         return stated(prediction)
     intervals = [
-        f"{band.name}: {belief.format_value(band.low)} to {belief.format_value(band.high)}"
-        for band in bands(belief)[1:]
+        f"{band.name}: {between(belief, band.low, band.high)}" for band in bands(belief)[1:]
     ]
     in_a_row = "    ".join(intervals)
     lines = [in_a_row] if _fits(prediction, in_a_row) else intervals

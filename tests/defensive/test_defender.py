@@ -188,3 +188,11 @@ def test_rounds_leave_nothing_for_the_garbage_collector():
 def test_bad_input_is_refused(call, cause):
     with pytest.raises(ForecastlogError, match=cause):
         call()
+
+
+def test_rounds_with_stated_forecasts_also_teach_what_to_say_without_one():
+    defender = Defender(["no", "yes"])
+    for n in range(1500):
+        defender.forecast({"no": 0.998, "yes": 0.002})
+        defender.observe("yes" if n % 500 == 250 else "no")
+    assert 0.0005 < defender.forecast()["yes"] < 0.008  # it happens once in 500

@@ -139,3 +139,22 @@ def test_any_outcomes_give_finite_forecasts(rounds, protocol):
 def test_bad_input_is_refused(call, cause):
     with pytest.raises(ForecastlogError, match=cause):
         call()
+
+
+def test_a_missing_covariate_leaves_all_the_spread_that_it_would_explain():
+    rng, defender = np.random.default_rng(0), NumericDefender()
+    for heat in rng.normal(size=300):
+        defender.forecast(covariates={"heat": heat})
+        defender.observe(50 + 10 * heat + rng.normal())
+    assert defender.forecast(covariates={"heat": 0.5}).sigma == pytest.approx(1, rel=0.25)
+    assert defender.forecast().sigma == pytest.approx(101**0.5, rel=0.25)
+
+
+def test_overlapping_predictions_are_corrected_by_their_whole_record():
+    z = np.random.default_rng(0).normal(size=500) * np.repeat([3, 1], [440, 60])
+    defender = NumericDefender(lags=False)
+    for outcome in z:
+        defender.forecast(Normal(0, 1))
+        defender.observe(outcome)
+    spread = np.sqrt(np.mean(z**2))
+    assert defender.forecast(Normal(0, 1)).sigma == pytest.approx(spread, rel=0.2)
