@@ -6,8 +6,8 @@ from forecastlog.beliefs.grammar import parse_belief
 from forecastlog.beliefs.measures import Measure
 from forecastlog.beliefs.numeric import NumericBelief
 
-# What every belief about a percentage, a duration or a date holds.
-_SIGNS = re.compile(r"\d(?:[%smhdwy]|-\d)")
+# What follows a digit in every percentage, duration and date. The rare character is sought first.
+_SIGNS = re.compile(r"[%smhdwy-](?<=\d.)")
 
 
 def measure_in(stored: str) -> Measure:

@@ -78,11 +78,15 @@ def units_of(
     table: Table, beliefs: Sequence[Belief | None], own: Sequence[Value | None]
 ) -> Sequence[Value | str | None]:
     """Each row's `own` unit, or else, for a plain number, the one that the headers give."""
-    plain = [getattr(belief, "measure", None) == "number" for belief in beliefs]
-    usual = header_unit(table) if any(plain) else None
+    usual = header_unit(table) if any(map(_is_plain, beliefs)) else None
     if usual is None:
         return own
-    return [unit or (usual if takes else None) for unit, takes in zip(own, plain, strict=True)]
+    pairs = zip(own, beliefs, strict=True)
+    return [unit or (usual if _is_plain(belief) else None) for unit, belief in pairs]
+
+
+def _is_plain(belief: Belief | None) -> bool:
+    return getattr(belief, "measure", None) == "number"
 
 
 def _measuring(

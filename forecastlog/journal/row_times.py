@@ -11,9 +11,11 @@ _EPOCH = date(1970, 1, 1).toordinal()
 
 
 def check_times(row: PredictionRow, now: datetime) -> None:
-    if row.created:
+    # Converting every time is slow, and only one near the present or before 1970 can fail.
+    recent = now.toordinal() - 1
+    if row.created and not _EPOCH < row.created.toordinal() < recent:
         _check_past(row.created, now, "created")
-    if row.resolved:
+    if row.resolved and not _EPOCH < row.resolved.toordinal() < recent:
         _check_past(row.resolved, now, "resolved")
     for update in row.updates:
         _check_past(update.made, now, "updated")
@@ -24,7 +26,7 @@ def resolved_after(
 ) -> datetime | None:
     """When a prediction was resolved that was `created` then and last forecast then."""
     last = latest or created
-    # Converting every time is slow, and no two zones are three calendar days apart.
+    # No two zones are three calendar days apart.
     if resolved is None or last is None or resolved.toordinal() - last.toordinal() >= 3:
         return resolved
     made = created and created.astimezone()
@@ -39,12 +41,11 @@ def resolved_after(
 
 
 def _check_past(moment: datetime, now: datetime, field: str) -> None:
-    if _EPOCH < moment.toordinal() < now.toordinal() - 1 or time_cell(moment) <= time_cell(now):
-        return
-    raise ForecastlogError(
-        f"It is {field} on {_shown(moment)}, which is in the future. "
-        "If that is when it is due, add --column due=HEADER."
-    )
+    if time_cell(moment) > time_cell(now):
+        raise ForecastlogError(
+            f"It is {field} on {_shown(moment)}, which is in the future. "
+            "If that is when it is due, add --column due=HEADER."
+        )
 
 
 def _shown(moment: datetime) -> str:
