@@ -195,11 +195,12 @@ def check_date(text):
 
 def check_table(text):
     from forecastlog.exchange.formats import read_predictions, read_rounds
+    from forecastlog.exchange.reading import Hints
 
     data = text.encode("latin-1", "replace")
     with suppress(ForecastlogError):
-        read_rounds(data)
-    read_predictions(data)
+        read_rounds(data, Hints(), None)
+    read_predictions(data, Hints())
 
 
 class Target(NamedTuple):

@@ -4,8 +4,9 @@ import random
 from datetime import date, datetime, timedelta
 
 from forecastlog import Journal, parse_belief
-from forecastlog.journal.importing import add_predictions
-from forecastlog.journal.importing_rounds import add_rounds
+from forecastlog.beliefs.shape import Shape
+from forecastlog.journal.importing.predictions import add_predictions
+from forecastlog.journal.importing.rounds import add_rounds
 from forecastlog.records import PredictionRow, RoundRow, Update
 
 _START = datetime(2020, 1, 1)
@@ -25,7 +26,7 @@ def simulated_journal(path, count, *, still_open=50, rounds=0, seed=1):
         RoundRow(line, chance.random() < p / 100, _START + timedelta(minutes=line), f"{p}%")
         for line, p in enumerate(stated)
     ]
-    add_rounds(journal, "rain", "binary", (), days, source="simulated")
+    add_rounds(journal, "rain", Shape("binary"), days, source="simulated")
     return journal
 
 

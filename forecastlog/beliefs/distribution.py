@@ -7,9 +7,10 @@ from forecastlog.beliefs import gaussian
 from forecastlog.beliefs.catalogue import parameter_names
 from forecastlog.beliefs.floats import finite, standardise
 from forecastlog.beliefs.laws import law
-from forecastlog.beliefs.measures import MEASURES, Measure
+from forecastlog.beliefs.measures import MEASURES
 from forecastlog.beliefs.numeric import NumericBelief
 from forecastlog.errors import ForecastlogError
+from forecastlog.records import Measure
 
 
 class Distribution(NumericBelief):

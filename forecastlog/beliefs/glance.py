@@ -3,8 +3,8 @@
 import re
 
 from forecastlog.beliefs.grammar import parse_belief
-from forecastlog.beliefs.measures import Measure
 from forecastlog.beliefs.numeric import NumericBelief
+from forecastlog.records import Measure
 
 # What follows a digit in every percentage, duration and date. The rare character is sought first.
 _SIGNS = re.compile(r"[%smhdwy-](?<=\d.)")

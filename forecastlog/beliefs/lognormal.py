@@ -4,9 +4,10 @@ from math import inf, log
 
 from forecastlog.beliefs import gaussian
 from forecastlog.beliefs.floats import finite, finite_exp, round_beside
-from forecastlog.beliefs.measures import MEASURES, Measure
+from forecastlog.beliefs.measures import MEASURES
 from forecastlog.beliefs.numeric import NumericBelief
 from forecastlog.errors import ForecastlogError
+from forecastlog.records import Measure
 from forecastlog.text.numbers import format_number
 
 

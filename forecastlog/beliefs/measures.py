@@ -10,7 +10,7 @@ from datetime import date
 
 from forecastlog.beliefs.floats import finite, round_beside
 from forecastlog.errors import ForecastlogError, quoted
-from forecastlog.records import Measure as Measure
+from forecastlog.records import Measure
 from forecastlog.text.dates import parse_date
 from forecastlog.text.durations import SECONDS, format_duration, is_duration, parse_duration
 from forecastlog.text.numbers import format_number, parse_number, round_to_digits

@@ -4,8 +4,9 @@ from difflib import get_close_matches
 
 from forecastlog.beliefs.catalogue import FAMILIES, parameter_names
 from forecastlog.beliefs.distribution import Distribution, Pert
-from forecastlog.beliefs.measures import MEASURES, Measure, read_spread, read_values
+from forecastlog.beliefs.measures import MEASURES, read_spread, read_values
 from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.records import Measure
 from forecastlog.text.numbers import parse_hundredths, parse_number
 
 _SYNONYMS = {

@@ -4,9 +4,10 @@ from math import erf, inf, isfinite, log
 
 from forecastlog.beliefs import gaussian
 from forecastlog.beliefs.floats import finite, standardise
-from forecastlog.beliefs.measures import MEASURES, Measure
+from forecastlog.beliefs.measures import MEASURES
 from forecastlog.beliefs.numeric import NumericBelief
 from forecastlog.errors import ForecastlogError
+from forecastlog.records import Measure
 
 
 class Normal(NumericBelief):

@@ -11,9 +11,9 @@ from typing import Literal
 from forecastlog.beliefs import gaussian
 from forecastlog.beliefs.base import BaseBelief
 from forecastlog.beliefs.floats import finite, finite_exp
-from forecastlog.beliefs.measures import MEASURES, Measure
+from forecastlog.beliefs.measures import MEASURES
 from forecastlog.errors import ForecastlogError
-from forecastlog.records import Outcome
+from forecastlog.records import Measure, Outcome
 from forecastlog.text.numbers import parse_number
 
 IMPOSSIBLE_Z = 8.0

@@ -11,9 +11,10 @@ from operator import lt
 from forecastlog import limits
 from forecastlog.beliefs import gaussian
 from forecastlog.beliefs.floats import finite, standardise
-from forecastlog.beliefs.measures import MEASURES, Measure
+from forecastlog.beliefs.measures import MEASURES
 from forecastlog.beliefs.numeric import NumericBelief
 from forecastlog.errors import ForecastlogError
+from forecastlog.records import Measure
 from forecastlog.text.numbers import format_probability, parse_hundredths
 
 Line = tuple[float, float, float]

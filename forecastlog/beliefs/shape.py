@@ -62,6 +62,11 @@ def distinct_classes(labels: Iterable[str]) -> tuple[str, ...]:
     """Labels that differ only in case are one class, spelt as it was first."""
     found: dict[str, str] = {}
     for label in labels:
-        found.setdefault(normalize("NFC", label).casefold(), label)
+        found.setdefault(folded(label), label)
     limits.check_limit(len(found), limits.CLASSES, "classes")
     return tuple(found.values())
+
+
+def folded(text: str) -> str:
+    """What the spellings of one label or word have in common."""
+    return normalize("NFC", text).casefold()

@@ -15,7 +15,9 @@ from forecastlog.cli.options import (
     filters_from,
 )
 from forecastlog.cli.session import journal_of
-from forecastlog.views.terminal import print_json, progress, remark
+from forecastlog.records import Kind
+from forecastlog.views.progress import progress
+from forecastlog.views.terminal import print_json, remark
 
 
 def defend(
@@ -28,7 +30,7 @@ def defend(
     ] = None,
     with_: With = None,
     kind: Annotated[
-        Literal["binary", "choice", "numeric"] | None,
+        Kind | None,
         typer.Option(help="Which predictions; yes/no by default."),
     ] = None,
     rounds: Annotated[bool, typer.Option("--rounds", help="List every round too.")] = False,

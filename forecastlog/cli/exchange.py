@@ -10,7 +10,8 @@ from forecastlog.cli.options import Force, Json, NotTags, Since, Tags, Until, fi
 from forecastlog.cli.session import journal_of
 from forecastlog.errors import UsageError, quoted
 from forecastlog.journal.exchanging import Format
-from forecastlog.views.imported import import_document, import_text, next_step, steps
+from forecastlog.views.imported import import_document, import_text, next_step
+from forecastlog.views.progress import steps
 from forecastlog.views.terminal import print_json, remark, safe, say
 
 _HOLDS = {
@@ -80,7 +81,7 @@ def import_(
         report = journal_of(ctx).import_file(
             piped if file == "-" else file,
             stream=stream,
-            classes=() if classes is None else classes.split(","),
+            classes=classes or (),
             numeric=numeric,
             columns=_columns(column or []),
             sheet=sheet,

@@ -11,7 +11,8 @@ from forecastlog.cli.session import journal_of
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.system.files import check_target, write_private
 from forecastlog.text.numbers import parse_probability
-from forecastlog.views.terminal import progress, remark, safe
+from forecastlog.views.progress import progress
+from forecastlog.views.terminal import remark, safe
 
 _OTHER_FORMATS = {".pdf", ".png", ".jpg", ".jpeg", ".svg", ".docx", ".xlsx", ".csv", ".json", ".md"}
 

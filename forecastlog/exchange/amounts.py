@@ -16,6 +16,8 @@ Amount = float | str
 
 _PLAIN = re.compile(r"-?\d{1,15}(?:\.(?:\d{1,2}|\d{4,30}))?", re.ASCII)
 _PLAIN_LINES = re.compile(r"(?:-?\d{1,15}(?:\.\d{1,30})?\n)++", re.ASCII)
+# Digits with a mark between them, but not in a name, as in p2.5=10.
+_INNER_NUMBER = re.compile(r"(?<![\d.,])\d++(?:[.,]\d++)++(?!=)", re.ASCII)
 _PROOF_OF_POINT = re.compile(r"\.(?!\d{3}\n)")
 _CURRENCY = re.compile(r"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪₿]|^(?:USD|EUR|GBP|CHF)|(?:USD|EUR|GBP|CHF)$")
 # Where these signs come first, a comma groups thousands. With R$ it does not.
@@ -43,10 +45,40 @@ def amounts(table: Table, field: str, cells: Column | None = None) -> list[Amoun
     priced = commas and any(map(_COMMA_GROUPS.search, [table.header(field), *commas]))
     mark = settle(cells, shown, told=table.hints.decimal, usual="point" if priced else None)
     if mark is None and doubtful and (any(shown.values()) or commas or not _uses_point(table)):
-        readings = " or ".join(cell_text(amount(doubtful[0], each)) for each in _DIGITS)
-        options = "--decimal point or --decimal comma"
-        raise ambiguous(table, field, cells, doubtful[0], readings, options)
+        raise _two_readings(table, field, cells, doubtful[0])
     return table.read(field, lambda cell: amount(cell, mark or "point"), cells)
+
+
+def with_points(table: Table, field: str, texts: list[str | None]) -> list[str | None]:
+    """Texts that hold several numbers, as beliefs do, with a decimal point in each.
+
+    They are taken as typed on a command line, unless the column or the file has decimal commas.
+    """
+    # In N(54,3) the comma separates.
+    plain = [text for text in dict.fromkeys(texts) if text and "(" not in text]
+    numbers = _INNER_NUMBER.findall("\n".join(plain))
+    if not numbers or any(table.exported_ids()):
+        return texts
+    shown = _marks([number for number in numbers if not _PLAIN.fullmatch(number)])
+    if example := next((number for number in numbers if _PLAIN.fullmatch(number)), None):
+        shown[example] = "point"
+    mark = settle(numbers, shown, told=table.hints.decimal)
+    doubtful = [] if mark else _doubtful(numbers, shown)
+    if doubtful and "comma" in {*shown.values(), *_proved_marks(table)}:
+        holding = [doubtful[0] if doubtful[0] in (text or "") else None for text in texts]
+        raise _two_readings(table, field, holding, doubtful[0])
+    if mark != "comma":
+        return texts
+
+    def respelt(text: str) -> str:
+        return _INNER_NUMBER.sub(lambda found: cell_text(amount(found[0], "comma")), text)
+
+    return table.read(field, respelt, texts)
+
+
+def _two_readings(table: Table, field: str, cells: Column, cell: str) -> ForecastlogError:
+    readings = " or ".join(cell_text(amount(cell, each)) for each in _DIGITS)
+    return ambiguous(table, field, cells, cell, readings, "--decimal point or --decimal comma")
 
 
 def amount(cell: Cell, mark: DecimalMark) -> Amount:
@@ -133,9 +165,10 @@ def _doubtful(cells: Column, shown: dict[Cell | None, DecimalMark | None]) -> li
 
 def _uses_point(table: Table) -> bool:
     """Whether the file as a whole is in the style where 1.234 is a little over one."""
-    proved = {
-        mark
-        for field in filter(holds_numbers, table.fields)
-        for mark in _marks(table.peek(field)).values()
-    }
+    proved = _proved_marks(table)
     return "comma" not in proved and ("point" in proved or table.separator == ",")
+
+
+def _proved_marks(table: Table) -> set[DecimalMark | None]:
+    fields = filter(holds_numbers, table.fields)
+    return {mark for field in fields for mark in _marks(table.peek(field)).values()}

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from forecastlog.beliefs.shape import Shape
 from forecastlog.errors import ForecastlogError, UsageError
 from forecastlog.exchange import (
     archive,
@@ -17,7 +18,6 @@ from forecastlog.exchange import (
 from forecastlog.exchange.decoding import decode
 from forecastlog.exchange.reading import Hints, Reading, Row
 from forecastlog.exchange.sheet import Sheet
-from forecastlog.exchange.stream_table import Shape
 from forecastlog.records import PredictionRow, RoundRow
 
 # The sheets of a table, the files of a Metaculus ZIP, or the text of a JSON document.
@@ -37,7 +37,9 @@ def read_predictions(data: bytes, hints: Hints) -> Reading[PredictionRow]:
     return _remarked(_predictions(content, hints), remarks)
 
 
-def read_rounds(data: bytes, hints: Hints, shape: Shape | None) -> tuple[Shape, Reading[RoundRow]]:
+def read_rounds(
+    data: bytes, hints: Hints, shape: stream_table.Known
+) -> tuple[Shape, Reading[RoundRow]]:
     """The rounds in a table, for a stream of that `shape` or else of the one that they show."""
     sheets, remarks = _opened(data, hints)
     if not isinstance(sheets, list) or fatebook.recognises(sheets):

@@ -38,7 +38,7 @@ def read_tables(data: bytes) -> dict[str, list[Cells]]:
     """Each table's rows. What they say is for the caller to check."""
     if _version(data) != VERSION:
         raise ForecastlogError(
-            f"This export has format version {_version(data)}, and this forecastlog reads "
+            f"This export has format version {_version(data)!r}, and this forecastlog reads "
             f"{VERSION}. Upgrade forecastlog to import it."
         )
     tables: dict[str, list[Cells]] = {table: [] for table in LAYOUT}

@@ -1,11 +1,11 @@
 """A table's outcomes, each read as its belief understands it."""
 
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
 from forecastlog.beliefs import Belief, Binary, Choice, find_label, parse_yes_no
+from forecastlog.beliefs.shape import folded
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.exchange.amounts import Amount, amount, amounts, is_amount
 from forecastlog.exchange.asides import header_unit
@@ -122,11 +122,6 @@ def _chosen(labels: tuple[str, ...], text: str, hinting: bool) -> Verdict:
 @lru_cache(maxsize=256)
 def _spellings(labels: tuple[str, ...]) -> dict[str, str]:
     return {folded(label): label for label in labels}
-
-
-def folded(label: str) -> str:
-    """What the spellings of one label have in common."""
-    return unicodedata.normalize("NFC", label).casefold()
 
 
 def _measured(belief: Belief, measure: str | None, number: Amount, unit: Cell | None) -> Outcome:

@@ -19,7 +19,7 @@ from forecastlog.beliefs import (
 )
 from forecastlog.beliefs.interval import USUAL_LEVEL
 from forecastlog.errors import ForecastlogError, quoted
-from forecastlog.exchange.amounts import Amount, amounts, is_amount
+from forecastlog.exchange.amounts import Amount, amounts, is_amount, with_points
 from forecastlog.exchange.asides import header_level
 from forecastlog.exchange.cells import Cell, cell_text
 from forecastlog.exchange.chances import as_written, chances, from_percent
@@ -71,6 +71,7 @@ def _written_out(table: Table) -> Iterator[Form]:
         bare = {cell for cell in bare if str(cell).endswith("%")}
     stated = chances(table, "belief", [cell if cell in bare else None for cell in cells])
     texts = [None if cell is None or cell in bare else cell_text(cell) for cell in cells]
+    texts = with_points(table, "belief", texts)
     yield "belief", table.read("belief", Binary, stated)
     yield "belief", table.read("belief", lambda text: _at_level(text, table.hints.level), texts)
 
@@ -108,6 +109,8 @@ def _around_a_guess(table: Table) -> Iterator[Form]:
         parts = {field: v for field, v in zip(spreads, values, strict=True) if v is not None}
         if not parts:
             return None
+        if mu is None:
+            raise ForecastlogError("The best guess is missing beside its spread.")
         match mu, *parts.items():
             case float(mu), ("sigma", float(sigma)):
                 return Normal(mu, sigma)
@@ -116,7 +119,7 @@ def _around_a_guess(table: Table) -> Iterator[Form]:
             case float(mu), ("factor", float(factor)):
                 return LogNormal(mu, factor)
         texts = {field: _text(parts[field]) if field in parts else None for field in _SPREADS}
-        return belief_from_parts(mu=None if mu is None else _text(mu), **texts)
+        return belief_from_parts(mu=_text(mu), **texts)
 
     yield spreads[0], _built(table, build, [amounts(table, field) for field in ("mu", *spreads)])
 

@@ -1,46 +1,45 @@
 """A table with one round of a stream to a row: reading any, and writing ours."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal
 
 from forecastlog import limits
-from forecastlog.beliefs import Belief, Binary, Choice, Normal, parse_belief
-from forecastlog.errors import ForecastlogError
+from forecastlog.beliefs import Binary, Choice, Normal, parse_belief
+from forecastlog.beliefs.measures import measure_of
+from forecastlog.beliefs.shape import Shape, distinct_classes
 from forecastlog.exchange import delimited, headers
 from forecastlog.exchange.amounts import Amount, amounts, is_amount
 from forecastlog.exchange.cells import Cell, cell_text, guarded
 from forecastlog.exchange.locating import find_table
 from forecastlog.exchange.moments import moments
-from forecastlog.exchange.outcomes import folded, read_outcomes, verdict_in, yes_no
+from forecastlog.exchange.outcomes import read_outcomes, verdict_in, yes_no
 from forecastlog.exchange.reading import Hints, Reading
 from forecastlog.exchange.sheet import Sheet
 from forecastlog.exchange.stated import Beliefs, class_labels, for_each, read_beliefs
 from forecastlog.exchange.table import Table
 from forecastlog.exchange.writing import outcome_cell, time_cell
-from forecastlog.records import Kind, LeftOut, Round, RoundRow, Stream
+from forecastlog.records import LeftOut, Measure, Round, RoundRow, Stream
 from forecastlog.text.numbers import parse_number
 
+# Other words for no outcome, such as open and cancelled, are the classes of some streams.
+_NEVER_CLASSES = ("void", "voided", "ambiguous", "annulled", "unresolved", "tbd")
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
-class Shape(NamedTuple):
-    """What a stream's outcomes are. A numeric one's `example` is a belief in its units."""
-
-    kind: Kind
-    classes: tuple[str, ...] = ()
-    example: str | None = None
+# A stream's shape or, for a new one, at most that it is numeric.
+Known = Shape | Literal["numeric"] | None
 
 
-def read(
-    sheets: Sequence[Sheet], hints: Hints, shape: Shape | None
-) -> tuple[Shape, Reading[RoundRow]]:
-    """The rounds, and the `shape` that the table shows if none is known."""
+def read(sheets: Sequence[Sheet], hints: Hints, shape: Known) -> tuple[Shape, Reading[RoundRow]]:
+    """The rounds, and the `shape` that the table shows if it is not known."""
     table = find_table(sheets, headers.ROUNDS, ["outcome"], hints)
     stated = read_beliefs(table)
-    shape = shape or _shape(table, stated)
-    if table.lines and shape.kind == "choice" and len(shape.classes) < 2:
-        raise ForecastlogError("A choice needs two classes or more, as in --classes dry,wet.")
-    verdicts = read_outcomes(table, _readers(table, stated, shape))
+    if not isinstance(shape, Shape):
+        shape = _shape(table, stated, numeric=shape == "numeric")
+    for_each(table, stated, shape.check)
+    verdicts = read_outcomes(table, [shape.reader()] * len(stated) if stated else [])
     texts = for_each(table, stated, str)
     columns = zip(verdicts, moments(table, "time"), texts, _covariates(table), strict=True)
     rows = []
@@ -58,7 +57,7 @@ def read(
 def write(stream: Stream, rounds: Sequence[Round]) -> Iterator[bytes]:
     """A choice gets a column for each class, which also carries the classes that never came up."""
     names = list(dict.fromkeys(name for each in rounds for name in each.covariates))
-    about = next((each.stated for each in rounds if each.stated), None)
+    about = str(Normal(0, 1, stream.measure))
 
     def forecast(stated: str | None) -> Sequence[object]:
         belief = parse_belief(stated) if stated and stream.kind != "numeric" else None
@@ -87,59 +86,42 @@ def write(stream: Stream, rounds: Sequence[Round]) -> Iterator[bytes]:
     return delimited.write(chain([["time", *header, "outcome", *(f"x_{n}" for n in names)]], rows))
 
 
-def _shape(table: Table, stated: Beliefs) -> Shape:
-    kinds = Counter(belief.kind for belief in stated if belief)
-    labels = class_labels(table)
-    if labels or kinds:
-        kind = kinds.most_common(1)[0][0] if kinds else "choice"
-        choices = (belief.labels for belief in stated if isinstance(belief, Choice))
-        return Shape(kind, _distinct(labels or chain.from_iterable(choices)))
+def _shape(table: Table, stated: Beliefs, *, numeric: bool) -> Shape:
+    """The commonest shape of the stated forecasts or, with none, of the outcomes."""
+    if not numeric and (labels := class_labels(table)):
+        return Shape("choice", distinct_classes(labels))
+    fitting = (each for each in stated if each and (each.kind == "numeric" or not numeric))
+    if shapes := Counter(map(Shape.of, fitting)):
+        usual = Counter(each._replace(classes=()) for each in shapes.elements()).most_common(1)[0][
+            0
+        ]
+        named = (label for each in shapes if each.kind == usual.kind for label in each.classes)
+        return usual._replace(classes=distinct_classes(named))
     cells = Counter(cell for cell in table.peek("outcome") if cell is not None)
-    sorts = Counter[str]()
+    sorts, measures = Counter[str](), Counter[Measure]()
     for cell, count in cells.items():
-        sorts[_sort(cell)] += count
+        sorts[sort := _sort(cell)] += count
+        if sort in ("bit", "number"):
+            measures[_measure(cell_text(cell))] += count
     # A few words among many numbers or yeses are slips, not the classes of a choice.
-    if sorts["label"] >= max(sorts["answer"] + sorts["bit"] + sorts["number"], 1):
-        return Shape("choice", _distinct(map(cell_text, cells)))
-    return Shape("numeric" if sorts["number"] > sorts["answer"] else "binary")
+    if not numeric and sorts["label"] >= max(sorts["answer"] + sorts["bit"] + sorts["number"], 1):
+        named = (label for label in map(cell_text, cells) if label.lower() not in _NEVER_CLASSES)
+        return Shape("choice", distinct_classes(named))
+    if numeric or sorts["number"] > sorts["answer"]:
+        return Shape("numeric", measure=max(measures, key=measures.__getitem__, default="number"))
+    return Shape("binary")
+
+
+def _measure(text: str) -> Measure:
+    """An amount that starts with letters, as USD 15 does, is no date."""
+    measure = measure_of(text)
+    return "number" if measure == "date" and not _ISO_DAY.match(text) else measure
 
 
 def _sort(cell: Cell) -> str:
-    if is_amount(cell):
+    if is_amount(cell) or _ISO_DAY.match(str(cell)):
         return "number" if yes_no(cell) is None else "bit"
     return "void" if verdict_in(cell) else "label" if yes_no(cell) is None else "answer"
-
-
-def _distinct(labels: Iterable[str]) -> tuple[str, ...]:
-    """Labels that differ only in case are one class, spelt as it was first."""
-    found: dict[str, str] = {}
-    for label in labels:
-        found.setdefault(folded(label), label)
-    limits.check_limit(len(found), limits.CLASSES, "classes in the outcome column")
-    return tuple(found.values())
-
-
-def _readers(table: Table, stated: Beliefs, shape: Shape) -> list[Belief]:
-    """For each row, a belief that knows the stream's classes or units."""
-    usual: Belief = Binary(0.5)
-    if shape.kind == "choice":
-        usual = Choice(shape.classes, (1 / len(shape.classes),) * len(shape.classes))
-    elif shape.example:
-        usual = parse_belief(shape.example)
-    elif shape.kind == "numeric":
-        usual = next((each for each in stated if each and each.kind == "numeric"), Normal(0, 1))
-
-    measure = getattr(usual, "measure", None)
-
-    def check(belief: Belief) -> None:
-        if isinstance(belief, Choice) and isinstance(usual, Choice):
-            for label in belief.labels:
-                usual.parse_outcome(label)
-        elif belief.kind != usual.kind or measure != getattr(belief, "measure", None):
-            usual.check_comparable(belief)
-
-    for_each(table, stated, check)
-    return [usual] * len(stated)
 
 
 def _covariates(table: Table) -> list[dict[str, float] | None]:

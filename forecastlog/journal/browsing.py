@@ -5,11 +5,11 @@ from __future__ import annotations
 import builtins
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
-from unicodedata import normalize
 
+from forecastlog.beliefs.shape import folded
 from forecastlog.journal.file import JournalFile
 from forecastlog.journal.finding import Ref, find, open_namesakes
-from forecastlog.journal.given import check_literal
+from forecastlog.journal.settings import check_setting
 from forecastlog.records import EVERYTHING, Event, Filters, Prediction, Status
 from forecastlog.store import history, predictions
 
@@ -44,11 +44,10 @@ class Browsing(JournalFile):
 
         Words are literal, and are looked for in the question, name, tags and note, in any case.
         """
-        if status is not None:
-            check_literal(status, Status, "status")
+        check_setting("status", status, Status, optional=True)
         with self.read() as db:
             found = predictions.matching(db, filters, status)
-        wanted = [_folded(word) for word in (words.split() if isinstance(words, str) else words)]
+        wanted = [folded(word) for word in (words.split() if isinstance(words, str) else words)]
         return [each for each in found if _holds(each, wanted)] if wanted else found
 
     def due(
@@ -70,13 +69,9 @@ class Browsing(JournalFile):
             return predictions.tags_in_use(db)
 
 
-def _folded(text: str) -> str:
-    return normalize("NFC", text).casefold()
-
-
 def _holds(prediction: Prediction, words: list[str]) -> bool:
     parts = (prediction.question, prediction.name, prediction.note, *prediction.tags)
-    text = _folded("\n".join(filter(None, parts)))
+    text = folded("\n".join(filter(None, parts)))
     return all(word in text for word in words)
 
 

@@ -2,6 +2,8 @@
 
 import os
 import sqlite3
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from forecastlog.errors import ForecastlogError
@@ -9,15 +11,24 @@ from forecastlog.journal.file import JournalFile
 from forecastlog.store.database import Database
 from forecastlog.system.files import check_target
 
+_MOST_PROBLEMS = 100
+
 
 class Care(JournalFile):
     def check(self) -> list[str]:
         """What is wrong with the file, by SQLite's rules and by ours. A sound one gives []."""
-        from forecastlog.journal.checking import problems
+        from forecastlog.journal.invariants import broken_rows
+        from forecastlog.store.dump import all_rows
+        from forecastlog.store.integrity import damaged_pages, missing_parts
 
         with self.read() as db:
             self._require(db)
-            return problems(db)
+            # Each check trusts what the one before it has passed.
+            return (
+                damaged_pages(db)
+                or list(islice(missing_parts(db), _MOST_PROBLEMS))
+                or list(islice(broken_rows(partial(all_rows, db)), _MOST_PROBLEMS))
+            )
 
     def backup(self, target: str | os.PathLike[str], *, force: bool = False) -> Path:
         """Copy the journal as it is at one moment, even while others write to it."""

@@ -12,10 +12,10 @@ from forecastlog.scoring.cases import Use
 from forecastlog.scoring.evidence import LEVEL, check_level
 
 if TYPE_CHECKING:
-    from forecastlog.beliefs import Belief
     from forecastlog.defensive.defence import Defence
     from forecastlog.defensive.numeric_defender import NumericProtocol
-    from forecastlog.journal.defences import GivenBounds
+    from forecastlog.journal.defence.requests import GivenBounds
+    from forecastlog.journal.given import Stated
 
 
 class Defending(JournalFile):
@@ -25,7 +25,7 @@ class Defending(JournalFile):
         *,
         filters: Filters = EVERYTHING,
         kind: Kind | None = None,
-        forecast: Belief | str | None = None,
+        forecast: Stated | None = None,
         covariates: Mapping[str, float] | None = None,
         plain: bool = False,
         kernel: str = "sobolev",
@@ -47,7 +47,7 @@ class Defending(JournalFile):
         """
         from forecastlog.defensive.defence import DefenceRequest
         from forecastlog.defensive.method import Method
-        from forecastlog.journal import defences, sequences
+        from forecastlog.journal.defence import requests, series
         from forecastlog.journal.given import as_belief
         from forecastlog.journal.rounds import clean_covariates
 
@@ -56,14 +56,14 @@ class Defending(JournalFile):
         check_level(level)
         with self.read() as db:
             if stream is not None:
-                sequences.check_not_a_belief(db, stream, str(forecast or ""))
+                series.check_not_a_belief(db, stream, str(forecast or ""))
             stated = None if forecast is None else as_belief(forecast)
             if stream is None:
                 implied = "numeric" if protocol or bounds else stated.kind if stated else "binary"
-                series = sequences.of_predictions(db, filters, kind or implied, use)
+                turns = series.of_predictions(db, filters, kind or implied, use)
             else:
-                series = sequences.of_stream(db, stream, filters, kind)
+                turns = series.of_stream(db, stream, filters, kind)
         method = Method(plain, kernel, bandwidth, context, lags=stream is not None)
         known = dict(clean_covariates(covariates))
-        request = DefenceRequest(series.name, method, stated, known, level)
-        return defences.defend(series, request, protocol, bounds, progress)
+        request = DefenceRequest(turns.name, method, stated, known, level)
+        return requests.defend(turns, request, protocol, bounds, progress)

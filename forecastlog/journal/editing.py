@@ -12,7 +12,7 @@ from forecastlog.records import Prediction
 from forecastlog.store.database import Database
 from forecastlog.store.draft import Draft
 from forecastlog.store.opening import writing
-from forecastlog.store.predictions import scored_updates
+from forecastlog.store.predictions import entered_question, numbered, scored_updates
 
 
 class Editing(JournalFile):
@@ -96,8 +96,7 @@ class Editing(JournalFile):
 
 def _purgeable(db: Database, ref: Ref) -> tuple[int, str]:
     number = number_in(ref)
-    entered = db.value("SELECT question FROM prediction_entry WHERE number = ?", number)
-    if number and entered and not db.value("SELECT 1 FROM predictions WHERE number = ?", number):
+    if number and not numbered(db, number) and (entered := entered_question(db, number)):
         return number, entered
     found = find(db, ref)
     return found.id, found.question

@@ -15,7 +15,7 @@ from forecastlog.text.numbers import parse_probability
 
 if TYPE_CHECKING:
     from forecastlog.exchange.reading import DateOrder, DecimalMark, Scale
-    from forecastlog.journal.bringing_in import ImportReport
+    from forecastlog.journal.importing.files import ImportReport
 
 Format = Literal["jsonl", "csv", "ics"]
 
@@ -48,7 +48,7 @@ class Exchanging(Browsing, Streams):
         `on_step` is told of each stage of the work as it begins.
         """
         from forecastlog.exchange.reading import Hints
-        from forecastlog.journal.bringing_in import Request, bring_in
+        from forecastlog.journal.importing.files import Request, bring_in
 
         share = None if level is None else parse_probability(str(level))
         hints = Hints(
@@ -67,7 +67,7 @@ class Exchanging(Browsing, Streams):
         force: bool = False,
     ) -> Format:
         """Write a file for its owner alone, in the format of its ending, else as JSON Lines."""
-        from forecastlog.journal.taking_out import format_of, with_signature
+        from forecastlog.journal.exporting import format_of, with_signature
 
         path = Path(target).expanduser()
         check_target(path, self.path, force=force)
@@ -80,6 +80,6 @@ class Exchanging(Browsing, Streams):
         self, format: Format = "jsonl", *, filters: Filters = EVERYTHING, stream: str | None = None
     ) -> Iterator[bytes]:
         """The same content, in pieces, for a pipe."""
-        from forecastlog.journal.taking_out import take_out
+        from forecastlog.journal.exporting import take_out
 
         return take_out(self, format, filters, stream)

@@ -59,7 +59,7 @@ def _age(prediction: Prediction) -> tuple[float, int]:
 
 
 def _no_such_number(db: Database, number: int) -> ForecastlogError:
-    if db.value("SELECT 1 FROM prediction_key WHERE number = ?", number):
+    if predictions.was_given(db, number):
         return ForecastlogError(f"Prediction {number} was deleted or undone. See 'fl log'.")
     rows = predictions.columns(db, "number, question")
     near = sorted(nsmallest(3, rows, key=lambda row: abs(row[0] - number)))
@@ -78,7 +78,7 @@ def _no_such_name(db: Database, name: str) -> ForecastlogError:
 def _unknown(cause: str, near: list[tuple[int, str]], db: Database) -> ForecastlogError:
     if near:
         hint = f"Nearest: {_listed(near)}."
-    elif db.value("SELECT 1 FROM predictions"):
+    elif next(predictions.columns(db, "number"), None):
         hint = "'fl list --all' gives their numbers."
     else:
         hint = "The journal is empty: start with fl predict 'Rain on Friday' 70%"

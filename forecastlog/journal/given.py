@@ -1,8 +1,7 @@
 """Arguments that the API takes either as text, as on the command line, or as objects."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Any, get_args
 
 from forecastlog.beliefs import Belief, Choice, NumericBelief, parse_belief
 from forecastlog.errors import ForecastlogError, quoted
@@ -21,14 +20,6 @@ def as_belief(belief: Stated) -> Belief:
     if isinstance(belief, Mapping):
         belief = Choice(list(belief), list(map(float, belief.values())))
     return parse_belief(str(belief))
-
-
-def check_literal(value: object, literal: Any, what: str) -> None:
-    """Refuse a word that the `Literal` type does not list, which would quietly match nothing."""
-    if value not in get_args(literal):
-        raise ForecastlogError(
-            f"There is no {what} {quoted(str(value))}. Use one of {', '.join(get_args(literal))}."
-        )
 
 
 def plain_outcome(outcome: Happened) -> Outcome:
@@ -97,13 +88,13 @@ def as_moment(at: Moment) -> datetime:
     return moment
 
 
-def moment_after(at: Moment, created: datetime | None, latest: datetime | None) -> datetime:
-    """When something happened to a prediction that was `created` then and last forecast then.
+def moment_after(at: Moment, created: datetime | None, updated: Sequence[datetime]) -> datetime:
+    """When something happened to a prediction that was `created` and `updated` at those times.
 
     A bare date means 'some time that day', so on the day of a forecast it follows the forecast.
     """
     moment = as_moment(at).astimezone()
-    for earlier in filter(None, (latest, created)):
+    for earlier in filter(None, (*reversed(updated), created)):
         if moment.time() == time.min and earlier.astimezone().date() == moment.date():
             moment = max(moment, earlier.astimezone())
             break

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from datetime import date, datetime
 from functools import lru_cache
 from math import isfinite
-from typing import Any
+from typing import Any, get_args
 
 from forecastlog import limits
 from forecastlog.beliefs import Belief, Choice, parse_belief
@@ -14,7 +14,8 @@ from forecastlog.beliefs.measures import MEASURES
 from forecastlog.beliefs.shape import Shape
 from forecastlog.errors import ForecastlogError
 from forecastlog.journal import rules
-from forecastlog.journal.rounds import KIND_NAMES, clean_covariates, with_classes
+from forecastlog.journal.rounds import clean_covariates, with_classes
+from forecastlog.records import Kind
 from forecastlog.store.cells import time_cell
 from forecastlog.store.dump import LAYOUT, Cells
 from forecastlog.store.ids import CLOCK_WIDTH
@@ -142,7 +143,7 @@ class _Checker:
         self.streams[_new_key(key, self.streams)] = kind, measure, set(map(str.casefold, labels))
         self._claim(uuid)
         rules.required_text(name, "stream's name")
-        _require(kind in KIND_NAMES and (kind == "choice") == (len(labels) > 1), "a wrong kind")
+        _require(kind in get_args(Kind) and (kind == "choice") == (len(labels) > 1), "a wrong kind")
         _require(measure in (MEASURES if kind == "numeric" else ["number"]), "a wrong measure")
 
     def _stream_edit(self, uuid: str, change: int, key: int, field: str, value: str) -> None:

@@ -133,5 +133,5 @@ class Recording(JournalFile):
 def _when(draft: Draft, found: Prediction, at: Moment | None) -> datetime:
     if at is None:
         return draft.now
-    updates = scored_updates(draft.db, found.id).get(found.id)
-    return moment_after(at, found.created, updates[-1].made if updates else None)
+    updates = scored_updates(draft.db, found.id).get(found.id, ())
+    return moment_after(at, found.created, [update.made for update in updates])

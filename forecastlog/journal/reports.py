@@ -10,7 +10,7 @@ from forecastlog.beliefs import Choice
 from forecastlog.defensive.comparison import Gain
 from forecastlog.errors import ForecastlogError
 from forecastlog.journal.defending import Defending
-from forecastlog.journal.scorecards import TrackRecord
+from forecastlog.journal.track_record import TrackRecord
 from forecastlog.records import EVERYTHING, Filters, Kind, Prediction
 from forecastlog.scoring.cases import Case, Use
 from forecastlog.scoring.grouping import UNTAGGED

@@ -16,8 +16,6 @@ from forecastlog.store.draft import Draft
 from forecastlog.store.ids import derived_id
 from forecastlog.store.streams import StoredRound, StoredStream
 
-KIND_NAMES = {"binary": "yes/no", "choice": "a choice", "numeric": "numeric"}
-
 
 def stem_of(time: datetime) -> str:
     """A slot's first part: the time as it was written, which no change of zone can move."""
@@ -106,7 +104,7 @@ def _begin(draft: Draft, name: str, shape: Shape) -> StoredStream:
     # The id follows from the name, so that the same stream on two machines merges into one.
     for generation in count():
         uuid = derived_id("stream", name, kind, measure, *classes, generation)
-        key = draft.db.value("SELECT id FROM stream_key WHERE uuid = ?", uuid)
+        key = streams.key_of(draft.db, uuid)
         if key is None or not streams.is_in_use(draft.db, key):
             break
     key = key or draft.add_stream(

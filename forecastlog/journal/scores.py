@@ -31,7 +31,7 @@ class Scores(Defending):
 
         `level` is that of every interval and verdict. `kind` leaves the other kinds out.
         """
-        from forecastlog.journal.scorecards import TrackRecord
+        from forecastlog.journal.track_record import TrackRecord
 
         with self.read() as db:
             record = TrackRecord.read(db, filters, by, kind)

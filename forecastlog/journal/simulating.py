@@ -4,9 +4,10 @@ import random
 from datetime import datetime, timedelta
 
 from forecastlog.beliefs import Normal
+from forecastlog.beliefs.shape import Shape
 from forecastlog.journal.file import JournalFile
-from forecastlog.journal.importing import add_predictions
-from forecastlog.journal.importing_rounds import add_rounds
+from forecastlog.journal.importing.predictions import add_predictions
+from forecastlog.journal.importing.rounds import add_rounds
 from forecastlog.records import PredictionRow, RoundRow
 
 PREDICTIONS, DAYS = 60, 400
@@ -21,7 +22,7 @@ def simulate(journal: JournalFile, stream: str, seed: int = 2020) -> None:
     estimates = [_estimate(chance, week) for week in range(1, PREDICTIONS + 1)]
     add_predictions(journal, estimates, source="simulation", tags=["simulated"])
     days = [_day(chance, day) for day in range(DAYS)]
-    add_rounds(journal, stream, "binary", (), days, source="simulation")
+    add_rounds(journal, stream, Shape("binary"), days, source="simulation")
 
 
 def _estimate(chance: random.Random, week: int) -> PredictionRow:

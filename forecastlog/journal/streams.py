@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from forecastlog.errors import ForecastlogError, quoted
-from forecastlog.journal import outcomes, rounds
+from forecastlog.journal import rounds
 from forecastlog.journal.file import JournalFile
 from forecastlog.journal.finding import find_stream
 from forecastlog.journal.given import Happened, Moment, Stated, as_belief, as_moment
 from forecastlog.journal.rules import required_text
+from forecastlog.journal.stream_outcomes import read_round, shape_for
 from forecastlog.records import Round, Stream
 from forecastlog.store import streams
 from forecastlog.store.cells import covariates_cell, time_cell
@@ -37,7 +38,7 @@ class Streams(JournalFile):
         def plan(draft: Draft) -> tuple[StoredStream, StoredRound]:
             held = streams.stored_streams(draft.db).get(stream.strip())
             begun = held.shape if held else None
-            shape = outcomes.shape_for(begun, outcome, stated, labels, numeric)
+            shape = shape_for(begun, outcome, stated, labels, numeric)
             target = rounds.open_stream(draft, stream, shape)
             rounds.check_covariate_count(draft, target, set(known))
             stem = rounds.stem_of(backdated or draft.now)
@@ -48,7 +49,7 @@ class Streams(JournalFile):
                 f"{slot}#{draft.change['uuid']}",
                 time_cell(backdated or draft.now),
                 True,
-                outcomes.read_round(target.shape, outcome, stated),
+                read_round(target.shape, outcome, stated),
                 str(stated) if stated else None,
                 covariates_cell(known),
             )
@@ -84,7 +85,7 @@ class Streams(JournalFile):
                 raise ForecastlogError(
                     f"{quoted(name)} has no round {number}. Give one from 1 to {len(stored)}."
                 )
-            cells = stored[number - 1]._replace(outcome=outcomes.read_round(found.shape, outcome))
+            cells = stored[number - 1]._replace(outcome=read_round(found.shape, outcome))
             rounds.add_rounds_to(draft, found, [cells])
             return found, cells
 

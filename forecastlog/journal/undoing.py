@@ -35,7 +35,7 @@ class Undoing(JournalFile):
         def plan(draft: Draft) -> int:
             chosen = _undoable(draft.db, change)
             subject = chosen.reverses or chosen
-            uuid = draft.db.value("SELECT uuid FROM change WHERE id = ?", subject.number)
+            uuid = history.uuid_of(draft.db, subject.number)
             draft.change.update(target=uuid, restores=subject.undone)
             return draft.id
 
@@ -54,12 +54,9 @@ def _undoable(db: Database, number: int | None) -> Change:
         raise ForecastlogError("There is nothing to undo.")
     chosen = _numbered(db, number)
     subject = chosen.reverses or chosen
-    merge = db.value(
-        "SELECT merge_id FROM change WHERE id IN (?, ?) AND merge_id IN undone_merges",
-        chosen.number,
-        subject.number,
-    )
-    if merge:
+    if merge := history.undone_merge_of(db, chosen.number) or history.undone_merge_of(
+        db, subject.number
+    ):
         raise ForecastlogError(f"Change {number} came with import {merge}, which was undone.")
     if subject.command == "undo":
         raise ForecastlogError(f"Change {number} undid a change that this journal does not have.")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from forecastlog.beliefs import NumericBelief
-from forecastlog.beliefs.measures import Measure
 from forecastlog.beliefs.numeric import IMPOSSIBLE_Z
+from forecastlog.records import Measure
 from forecastlog.scoring import pictures
 from forecastlog.scoring.cases import Case
 from forecastlog.scoring.misses import Misses

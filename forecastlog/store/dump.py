@@ -62,11 +62,27 @@ LAYOUT: dict[str, dict[str, tuple[type, ...]]] = {
 FACT_TABLES = [table for table, columns in LAYOUT.items() if "change_id" in columns]
 
 # What an undone merge brought is no longer part of this journal.
-WITHDRAWN = "(SELECT id FROM change WHERE merge_id IN undone_merges)"
+_WITHDRAWN = "(SELECT id FROM change WHERE merge_id IN undone_merges)"
 
 
 def all_rows(db: Database, table: str) -> Iterator[Cells]:
     return db.rows(f"SELECT {', '.join(LAYOUT[table])} FROM {table}")
+
+
+def kept_ids(db: Database, table: str) -> Iterator[str]:
+    """The ids of the changes, or of one table's facts, but for those of an undone merge."""
+    change = "id" if table == "change" else "change_id"
+    rows = db.rows(f"SELECT uuid FROM {table} WHERE {change} NOT IN {_WITHDRAWN}")
+    return (uuid for (uuid,) in rows)
+
+
+def purged_numbers(db: Database) -> set[int]:
+    rows = db.rows(
+        "SELECT number FROM prediction_edit WHERE field = 'deleted' AND value = 'purged' "
+        "AND number NOT IN (SELECT number FROM prediction_entry) "
+        f"AND change_id NOT IN {_WITHDRAWN}"
+    )
+    return {number for (number,) in rows}
 
 
 def travelling_rows(
@@ -83,7 +99,7 @@ def travelling_rows(
         if table != "change"
     }
     changes = (
-        f"id NOT IN {WITHDRAWN} "
+        f"id NOT IN {_WITHDRAWN} "
         "AND coalesce(target, uuid) NOT IN (SELECT uuid FROM change WHERE command = 'merge')"
     )
     if chosen:
@@ -92,7 +108,7 @@ def travelling_rows(
     for table, columns in LAYOUT.items():
         condition = owned.get(table, changes)
         if table in FACT_TABLES:
-            condition += f" AND change_id NOT IN {WITHDRAWN}"
+            condition += f" AND change_id NOT IN {_WITHDRAWN}"
         query = f"SELECT {', '.join(columns)} FROM {table} WHERE {condition} ORDER BY rowid"
         yield table, db.rows(query)
 

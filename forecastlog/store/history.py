@@ -76,6 +76,18 @@ def last_undoable(db: Database) -> int | None:
     return number
 
 
+def uuid_of(db: Database, change: int) -> str:
+    return str(db.value("SELECT uuid FROM change WHERE id = ?", change))
+
+
+def undone_merge_of(db: Database, change: int) -> int | None:
+    """The merge that brought a change, if that merge has been undone."""
+    merge: int | None = db.value(
+        "SELECT merge_id FROM change WHERE id = ? AND merge_id IN undone_merges", change
+    )
+    return merge
+
+
 def orphaned_changes(db: Database, change: int) -> list[int]:
     """The changes that still stand, about predictions that are gone since `change` made them."""
     gone = f"""number IN (

@@ -64,6 +64,29 @@ def late_forecasts(db: Database, merge: int) -> Iterator[tuple[int, str]]:
     )
 
 
+def deleted_predictions(db: Database, merge: int) -> Iterator[tuple[int, str]]:
+    """The number and first question of each that was here, and that the merge deleted."""
+    return db.rows(
+        f"""SELECT number, question FROM prediction_entry WHERE {_WAS_HERE} AND {STANDS}
+        AND number IN ({_deleted("prediction_edit", "number")}) GROUP BY number""",
+        merge,
+    )
+
+
+def deleted_streams(db: Database, merge: int) -> list[str]:
+    rows = db.rows(
+        f"""SELECT name FROM stream_key WHERE id IN ({_deleted("stream_edit", "stream_id")})
+        AND id IN (SELECT stream_id FROM stream_round WHERE {_WAS_HERE} AND {STANDS})""",
+        merge,
+    )
+    return [name for (name,) in rows]
+
+
+def _deleted(table: str, owner: str) -> str:
+    deletions = f"SELECT {owner} FROM {table} WHERE field = 'deleted' AND {STANDS}"
+    return f"{deletions} AND {_ARRIVED} EXCEPT {deletions} AND {_WAS_HERE}"
+
+
 def shared_names(db: Database) -> dict[str, list[int]]:
     """The names that several open predictions hold, with their numbers."""
     holders = defaultdict(list)

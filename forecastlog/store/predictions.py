@@ -34,6 +34,19 @@ def numbered(db: Database, number: int) -> Prediction | None:
     return next(iter(_where(db, "number = ?", number)), None)
 
 
+def was_given(db: Database, number: int) -> bool:
+    """Whether a prediction ever had the number, even one that is gone."""
+    return bool(db.value("SELECT 1 FROM prediction_key WHERE number = ?", number))
+
+
+def entered_question(db: Database, number: int) -> str | None:
+    """It is there until a purge, even if the prediction was deleted or undone."""
+    question: str | None = db.value(
+        "SELECT question FROM prediction_entry WHERE number = ?", number
+    )
+    return question
+
+
 def named(db: Database, name: str) -> list[Prediction]:
     # The indexes find those that ever had the name, which spares a look at all the others.
     return _where(

@@ -84,15 +84,6 @@ def rounds_before(db: Database, stream: StoredStream, cells: StoredRound) -> int
     )
 
 
-def last_stated(db: Database, stream: StoredStream) -> str | None:
-    stated: str | None = db.value(
-        f"SELECT stated FROM stream_round WHERE stream_id = ? AND stated IS NOT NULL AND {STANDS} "
-        "ORDER BY slot DESC LIMIT 1",
-        stream.id,
-    )
-    return stated
-
-
 def last_slot(db: Database, stream: StoredStream, stem: str) -> str | None:
     """The last slot in use among those of this `stem`."""
     slot: str | None = db.value(
@@ -111,6 +102,11 @@ def covariate_names(db: Database, stream: StoredStream) -> set[str]:
         stream.id,
     )
     return {name for (name,) in rows}
+
+
+def key_of(db: Database, uuid: str) -> int | None:
+    key: int | None = db.value("SELECT id FROM stream_key WHERE uuid = ?", uuid)
+    return key
 
 
 def is_in_use(db: Database, key: int) -> bool:

@@ -3,7 +3,8 @@
 import math
 
 from forecastlog.beliefs import NumericBelief
-from forecastlog.beliefs.measures import MEASURES, Measure
+from forecastlog.beliefs.measures import MEASURES
+from forecastlog.records import Measure
 from forecastlog.text.numbers import counted, format_number
 
 

@@ -1,21 +1,19 @@
-"""An import: its steps while it runs, and its report."""
+"""The report of an import."""
 
 from __future__ import annotations
 
-import sys
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from forecastlog.beliefs.shape import Shape
 from forecastlog.text.numbers import counted
 from forecastlog.views.terminal import bold, safe, width
 
 if TYPE_CHECKING:
-    from forecastlog.journal.bringing_in import ImportReport
+    from forecastlog.journal.importing.files import ImportReport
 
 _NOUNS = ("predictions", "outcomes", "updates", "edits", "rounds")
-_KINDS = {"binary": "yes/no", "numeric": "numeric"}
 _MOST_LINES = 20
 
 
@@ -28,8 +26,9 @@ def import_document(report: ImportReport) -> dict[str, object]:
 
 def import_text(report: ImportReport) -> str:
     lines = [bold(line) for line in _wrapped(_headline(report))]
-    if report.stream is not None and report.added:
-        kind = _KINDS.get(report.kind or "") or f"a choice of {', '.join(report.classes)}"
+    if report.kind and report.added:
+        kind = Shape(report.kind, report.classes, report.measure).subject
+        kind += f" of {', '.join(report.classes)}" if report.classes else ""
         lines += _wrapped(f"The stream {report.stream} is {kind}.")
     if report.already:
         noun = "round" if report.stream is not None else "prediction"
@@ -50,37 +49,6 @@ def next_step(report: ImportReport) -> str | None:
     if report.dry_run:
         return "This was a dry run, and nothing was written."
     return None if report.change is None else f"'fl undo {report.change}' takes it back."
-
-
-@contextmanager
-def steps() -> Iterator[Callable[[str], object]]:
-    """A function that names the step in hand. A terminal shows it, with a clock, after 0.5 s."""
-    if not sys.stderr.isatty():
-        yield lambda step: None
-        return
-    from threading import Timer
-
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
-    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task, timer = bar.add_task(""), Timer(0.5, bar.start)
-
-    def show(step: str) -> None:
-        bar.update(task, description=safe(step))
-        # Not before the first step, as someone may still be typing the table in.
-        if timer.ident is None:
-            timer.start()
-
-    try:
-        yield show
-    finally:
-        timer.cancel()
-        if timer.is_alive():
-            timer.join()
-        if bar.live.is_started:
-            bar.stop()
 
 
 def _headline(report: ImportReport) -> str:

@@ -4,9 +4,6 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from time import monotonic
 
 import typer
 
@@ -58,30 +55,6 @@ def coloured(text: str, colour: str) -> str:
 def width() -> int | None:
     """The terminal's columns, or None when the output is piped and nothing may be cut."""
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-
-
-@contextmanager
-def progress(description: str) -> Iterator[Callable[[int, int], None]]:
-    """A function of (done, total). On a terminal it draws a bar, once the job has taken 0.5 s."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task, shows_at = bar.add_task(description), monotonic() + 0.5
-
-    def report(done: int, total: int) -> None:
-        bar.update(task, completed=done, total=total)
-        if monotonic() > shows_at:
-            bar.start()
-
-    try:
-        yield report
-    finally:
-        if bar.live.is_started:
-            bar.stop()
 
 
 def _colour() -> bool | None:

@@ -141,3 +141,35 @@ def test_the_level_and_the_encoding_can_be_given(fl, journal):
     assert fl("import", "-", "--level", "100%", stdin=table).status == 2
     assert fl("import", "-", "--level", "80%", "--encoding", "koi8-r", stdin=table).status == 0
     assert (journal.get(1).question, journal.get(1).belief) == ("Да", "20 to 45 @80%")
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "beliefs"),
+    [
+        ("A;1.500 ± 200;\nB;3,250 x2;", ["--decimal", "comma"], ["1500 ± 200", "3.25 x2"]),
+        ("A;1.500 ± 200;\nB;1,5 ± 0,2;", [], ["1500 ± 200", "1.5 ± 0.2"]),
+        ("A;15,000 ± 5,000;\nB;N(54,3);", [], ["15,000 ± 5,000", "54 ± 3"]),
+        ("A;p2.5=1,5 p50=3;\nB;a=50,5% b=49,5%;", [], ["p2.5=1.5 p50=3", "a=50.5% b=49.5%"]),
+        ("A;1.500 ± 0.25;1,5", [], ["1.5 ± 0.25"]),
+    ],
+)
+def test_the_belief_column_has_a_decimal_mark_too(fl, journal, rows, options, beliefs):
+    assert fl("import", "-", *options, stdin=f"question;belief;outcome\n{rows}").status == 0
+    assert [each.belief for each in journal.list(status=None)] == beliefs
+
+
+def test_a_belief_that_reads_two_ways_in_a_file_of_decimal_commas_is_refused(fl):
+    refused = fl("import", "-", stdin="question;belief;outcome\nA;1.500 ± 200;1.700,5")
+    assert (refused.status, "'1.500' on line 2 is 1.5 or 1500" in refused.err) == (1, True)
+
+
+def test_repeated_rows_are_known_when_the_file_grows_at_its_top(fl, journal):
+    header, old = "question,probability,outcome\n", "Rain,70%,yes\nRain,70%,no\nRain,60%,\n"
+    fl("import", "-", stdin=header + old)
+    for added in 1, 0:
+        grown = f"{header}Rain,70%,\n{old.replace('60%,', '60%,yes')}"
+        report = fl("import", "-", "--json", stdin=grown).json
+        assert (report["added"]["predictions"], report["conflicts"]) == (added, [])
+    assert [(each.belief, each.outcome) for each in journal.list(status=None)] == [
+        ("70%", True), ("70%", False), ("60%", True), ("70%", None),
+    ]  # fmt: skip

@@ -11,44 +11,29 @@ def table(question):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "question"),
-    [
-        ("cp1252", "Café opens"),
-        ("cp1252", "Won’t cost £800 ± 5"),
-        ("cp1252", "La città è più grande"),
-        ("cp1252", "Não há ação"),
-        ("cp1252", "„Spaß“ in München"),
-        ("cp1251", "Дождь в пятницу"),
-        ("cp1250", "Jutro będzie padać w Łodzi"),
-        ("cp1250", "Čeština příliš žluťoučký"),
-        ("cp932", "明日は雨が降る"),
-        ("utf-16", "Дождь"),
-        ("utf-16-be", "Rain"),
-    ],
+    "question", ["Café opens", "Won’t cost £800 ± 5", "La città è più grande", "„Spaß“ in München"]
 )
-def test_another_encoding_is_read_and_named(encoding, question):
-    text, (remark,) = decode(table(question).encode(encoding), None)
+def test_cp1252_is_read_and_named(question):
+    text, (remark,) = decode(table(question).encode("cp1252"), None)
     assert text == table(question)
-    assert remark.startswith("The text was read as ")
+    assert remark.startswith("The text was read as cp1252")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("question", ["Rain", "Café", "明日"])
-def test_utf8_needs_no_remark(encoding, question):
-    for told in None, "utf-8":
+def test_unicode_needs_no_remark(encoding, question):
+    for told in None, encoding:
         assert decode(table(question).encode(encoding), told) == (table(question), [])
 
 
 def test_the_remark_shows_a_word_to_judge_by():
     (remark,) = decode(table("The Café opens").encode("cp1252"), None)[1]
-    assert "Windows-1252, as in 'Café'" in remark
+    assert "cp1252, as in 'Café'" in remark
 
 
-@pytest.mark.parametrize("question", ["Café", "Дождь", "明日"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-def test_a_stray_byte_in_utf8_is_refused_by_line(question, encoding):
-    with pytest.raises(ForecastlogError, match=r"Line 4 .* not UTF-8.* --encoding"):
-        decode(table(question).encode(encoding) + b"It\x92s,0.5,no\n", None)
+def test_a_byte_outside_the_given_encoding_is_refused_by_line():
+    with pytest.raises(ForecastlogError, match=r"Line 4 .* not utf-8.* --encoding"):
+        decode(table("Café").encode() + b"It\x92s,0.5,no\n", "utf-8")
 
 
 def test_a_given_encoding_is_followed():

@@ -4,10 +4,10 @@ from datetime import datetime
 
 import pytest
 
+from forecastlog.beliefs.shape import Shape
 from forecastlog.errors import ForecastlogError
 from forecastlog.exchange.formats import read_rounds
 from forecastlog.exchange.reading import Hints
-from forecastlog.exchange.stream_table import Shape
 from forecastlog.records import RoundRow
 
 
@@ -28,6 +28,10 @@ def read(text, shape=None, **hints):
         ),
         ("open shut open", Shape("choice", ("open", "shut")), ["open", "shut", "open"]),
         ("yes no mabye", Shape("binary"), [True, False]),
+        ("30min 1h", Shape("numeric", measure="duration"), [1800.0, 3600.0]),
+        ("52% 48%", Shape("numeric", measure="percent"), [52.0, 48.0]),
+        ("1970-01-03 1970-01-11", Shape("numeric", measure="date"), [2.0, 10.0]),
+        ("USD15 USD20", Shape("numeric"), [15.0, 20.0]),
         ("1.5 2.5 oops", Shape("numeric"), [1.5, 2.5]),
     ],
 )
@@ -94,3 +98,9 @@ def test_rounds_without_an_outcome_are_left_out_and_are_no_fault():
 def test_refusals(table, message):
     with pytest.raises(ForecastlogError, match=message):
         read(table)
+
+
+def test_a_word_for_no_outcome_is_not_taken_for_a_class():
+    shape, reading = read("outcome\nhome\nTBD\naway\nvoid")
+    assert shape.classes == ("home", "away")
+    assert [line for line, _ in reading.left_out] == [3, 5]

@@ -172,6 +172,19 @@ def test_streams_of_one_name_in_different_measures_stay_apart(journal, other):
     assert found == [("duration", 1), ("number", 1)]
 
 
+def test_what_a_merge_deletes_is_named(journal, other):
+    journal.predict("Q", "70%")
+    journal.observe("rain", "yes")
+    send(journal, other)
+    other.delete(1)
+    other.delete_stream("rain")
+    other.delete(other.predict("Never seen here", "70%").id)
+    assert [text.partition(" was deleted")[0] for text in send(other, journal).conflicts] == [
+        "prediction 1 'Q'",
+        "stream 'rain'",
+    ]
+
+
 def test_a_name_that_two_open_predictions_share_is_refused_listing_both(journal, other):
     journal.predict("Ours", "70%", name="n")
     other.predict("Theirs", "70%", name="n")

@@ -165,5 +165,12 @@ def test_objects_serve_as_well_as_text(journal):
     assert journal.resolve(2, date(1970, 1, 11)).outcome == 10
     assert journal.predict("Q", {"home": 0.6, "away": 0.4}).belief == "home=60% away=40%"
     assert [each.id for each in journal.list(status=None, filters=Filters(tags="work"))] == [1]
-    with pytest.raises(ForecastlogError, match="There is no status 'all'"):
+    with pytest.raises(ForecastlogError, match="cannot be 'all'"):
         journal.list(status="all")
+
+
+def test_a_bare_date_follows_the_forecast_of_that_day_even_if_others_came_later(journal):
+    journal.predict("Q", "10%", at="2020-01-01")
+    journal.update(1, "20%", at="2020-01-07 15:00")
+    journal.update(1, "30%", at="2020-01-09 15:00")
+    assert journal.resolve(1, "yes", at="2020-01-07").belief == "20%"

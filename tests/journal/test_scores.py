@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from forecastlog.errors import ForecastlogError
-from forecastlog.journal.importing import add_predictions
+from forecastlog.journal.importing.predictions import add_predictions
 from forecastlog.journal.simulating import simulate
 from forecastlog.records import Filters, PredictionRow
 

@@ -5,7 +5,7 @@ from forecastlog.defensive import NumericForecast
 from forecastlog.defensive.comparison import ENOUGH_ROUNDS
 from forecastlog.defensive.defence import Defence
 from forecastlog.errors import quoted
-from forecastlog.journal.defences import EXAMPLES
+from forecastlog.journal.defence.requests import EXAMPLES
 from forecastlog.text.numbers import counted, format_number
 from forecastlog.views.figures import advised, size, width_change
 

@@ -40,8 +40,12 @@ class Matcher:
         return standing.statuses(self._db)
 
     @cached_property
-    def last_updated(self) -> dict[int, datetime]:
-        return {number: datetime.fromisoformat(made) for number, made in sorted(self._updates)}
+    def updated(self) -> dict[int, list[datetime]]:
+        """When each prediction was updated, oldest first."""
+        times = defaultdict(list)
+        for number, made in sorted(self._updates):
+            times[number].append(datetime.fromisoformat(made))
+        return times
 
     def has_update(self, number: int, update: Update) -> bool:
         return (number, time_cell(update.made)) in self._updates
@@ -60,7 +64,7 @@ class Matcher:
                 key = _key(row, row.created)
                 places[key] = place = places.get(key, 0) + 1
                 ids.append(self._generation(row, _derived(row, key, place)))
-        return self._with_lookalikes(rows, ids) if self.held else ids
+        return self._alike_together(rows, self._with_lookalikes(rows, ids)) if self.held else ids
 
     def _generation(self, row: PredictionRow, first: str) -> str:
         """`first`, or a successor of it if an undone import has left it unfit for the row."""
@@ -109,14 +113,54 @@ class Matcher:
                 ids[place] = lookalikes.popleft() if lookalikes else uuid
         return ids
 
+    def _alike_together(self, rows: Sequence[PredictionRow], ids: list[str]) -> list[str]:
+        """Where rows that share a key are out of step, as when a file grew at its top, each goes
+        with a prediction that says the same, and the others follow in order."""
+        groups = defaultdict(list)
+        for place, row in enumerate(rows):
+            if row.uuid is None:
+                groups[_key(row, row.created), _shape(row)].append(place)
+        for places in groups.values():
+            if len(places) == 1 or not any(self._differs(rows[at], ids[at]) for at in places):
+                continue
+            free = dict.fromkeys(ids[at] for at in places)
+            for depth in (3, 1):
+                waiting: defaultdict[object, deque[str]] = defaultdict(deque)
+                for uuid in filter(self.held.__contains__, free):
+                    waiting[_content(self.held[uuid])[:depth]].append(uuid)
+                others = []
+                for at in places:
+                    if alike := waiting[_content(rows[at])[:depth]]:
+                        ids[at] = alike.popleft()
+                        del free[ids[at]]
+                    else:
+                        others.append(at)
+                places = others
+            for at, uuid in zip(places, free, strict=True):
+                ids[at] = uuid
+        return ids
+
+    def _differs(self, row: PredictionRow, uuid: str) -> bool:
+        """Whether the row is more than the prediction as it stands, or that with an outcome."""
+        held = self.held.get(uuid)
+        depth = 1 if held and held.status == "open" else 3
+        return held is not None and _content(held)[:depth] != _content(row)[:depth]
+
+
+def _content(row: PredictionRow | Prediction) -> tuple[object, ...]:
+    return row.belief, row.status, row.outcome
+
+
+def _shape(row: PredictionRow) -> str:
+    if row.kind == "choice" and isinstance(belief := parse_belief(row.belief), Choice):
+        return str(sorted(belief.labels))
+    return measure_in(row.belief) if row.kind == "numeric" else row.kind
+
 
 def _derived(row: PredictionRow, key: Key, place: int) -> str:
     # With the shape in the id, two journals never give one id to beliefs about different things.
-    shape: object = measure_in(row.belief) if row.kind == "numeric" else row.kind
-    if row.kind == "choice" and isinstance(belief := parse_belief(row.belief), Choice):
-        shape = sorted(belief.labels)
     question, name, day, tags = key
-    return derived_id(question, name or "", day, ",".join(tags), place, shape)
+    return derived_id(question, name or "", day, ",".join(tags), place, _shape(row))
 
 
 def _key(row: PredictionRow | Prediction, created: datetime | None) -> Key:

@@ -7,9 +7,9 @@ from forecastlog.beliefs import parse_belief
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.journal import facts
 from forecastlog.journal.file import JournalFile
-from forecastlog.journal.imported import Imported, run_import
-from forecastlog.journal.matching import Matcher
-from forecastlog.journal.row_times import check_times, resolved_after
+from forecastlog.journal.importing.matching_predictions import Matcher
+from forecastlog.journal.importing.saving import Imported, run_import
+from forecastlog.journal.importing.times import check_times, resolved_after
 from forecastlog.journal.rules import check_row, clean_tags
 from forecastlog.records import LeftOut, Prediction, PredictionRow
 from forecastlog.store.draft import Draft
@@ -103,8 +103,8 @@ class _Importer:
             self.report.conflicts.append(f"line {row.line}: {conflict}; the row was not applied")
             return
         resolves = held.status == "open" and row.status != "open"
-        latest = self.matcher.last_updated.get(held.id)
-        resolved = resolved_after(row.resolved, held.created, latest) if resolves else None
+        updated = self.matcher.updated.get(held.id, ())
+        resolved = resolved_after(row.resolved, held.created, updated) if resolves else None
         before = self.report.added.total()
         for update in row.updates:
             if not self.matcher.has_update(held.id, update):

@@ -1,5 +1,6 @@
 """The times of an imported prediction, held to the rules of `predict --at` and `resolve --at`."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 
 from forecastlog.errors import ForecastlogError
@@ -22,17 +23,17 @@ def check_times(row: PredictionRow, now: datetime) -> None:
 
 
 def resolved_after(
-    resolved: datetime | None, created: datetime | None, latest: datetime | None = None
+    resolved: datetime | None, created: datetime | None, updated: Sequence[datetime] = ()
 ) -> datetime | None:
-    """When a prediction was resolved that was `created` then and last forecast then."""
-    last = latest or created
+    """When a prediction was resolved that was `created` and `updated` at those times."""
+    last = updated[-1] if updated else created
     # No two zones are three calendar days apart.
     if resolved is None or last is None or resolved.toordinal() - last.toordinal() >= 3:
         return resolved
     made = created and created.astimezone()
     try:
         # A time with a zone is an instant, even at midnight, and must not move to a later update.
-        return moment_after(resolved, made, None if resolved.tzinfo else latest)
+        return moment_after(resolved, made, () if resolved.tzinfo else updated)
     except ForecastlogError:
         raise ForecastlogError(
             f"It is resolved on {_shown(resolved)}, before it was made on {_shown(made or last)}. "

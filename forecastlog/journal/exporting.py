@@ -7,7 +7,11 @@ from pathlib import Path
 
 from forecastlog.errors import UsageError, quoted
 from forecastlog.journal.exchanging import Exchanging, Format
+from forecastlog.journal.finding import find_stream
 from forecastlog.records import Filters
+from forecastlog.store import predictions
+from forecastlog.store.dump import travelling_rows
+from forecastlog.store.opening import detached
 
 _ENDINGS: dict[str, Format] = {".csv": "csv", ".ics": "ics", ".ical": "ics"}
 
@@ -31,9 +35,7 @@ def take_out(
         raise UsageError("--tag, --since and the like choose predictions. Leave out --stream.")
     match format, stream:
         case "jsonl", _:
-            from forecastlog.journal.merging import export_lines
-
-            return export_lines(journal, filters, stream)
+            return _history(journal, filters, stream)
         case "csv", None:
             from forecastlog.exchange import prediction_table
 
@@ -49,3 +51,17 @@ def take_out(
         case "ics", _:
             raise UsageError("A stream has no due dates. Export it as csv or jsonl.")
     raise UsageError(f"There is no format {quoted(format)}. Use jsonl, csv or ics.")
+
+
+def _history(journal: Exchanging, filters: Filters, stream: str | None) -> Iterator[bytes]:
+    """Everything, or the history of one stream, or of the predictions that pass `filters`."""
+    from forecastlog.exchange import jsonl
+
+    # The lines may be read slowly, as by a pager, and no writer should have to wait for that.
+    with detached(journal.path) as db:
+        chosen: tuple[list[int], list[int]] | None = None
+        if stream is not None:
+            chosen = [], [find_stream(db, stream).id]
+        elif any(filters):
+            chosen = [number for (number,) in predictions.columns(db, "number", filters)], []
+        yield from jsonl.write_lines(travelling_rows(db, chosen))

@@ -16,7 +16,7 @@ from forecastlog.defensive.numeric_defender import NumericProtocol, check_within
 from forecastlog.defensive.protocols import check_range
 from forecastlog.defensive.replay import Progress, Turn
 from forecastlog.errors import ForecastlogError, UsageError, quoted
-from forecastlog.journal.sequences import Series
+from forecastlog.journal.defence.series import Series
 from forecastlog.scoring.options import YES_NO
 
 # A belief about each kind of class, and each measure of number.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from forecastlog.beliefs import Belief, parse_belief
 from forecastlog.errors import quoted
-from forecastlog.journal.imported import Imported
+from forecastlog.journal.importing.saving import Imported
 from forecastlog.store import merged, predictions, streams
 from forecastlog.store.cells import read_outcome
 from forecastlog.store.database import Database
@@ -18,6 +18,7 @@ def review_merge(exported: set[str], db: Database, report: Imported) -> Imported
             f"prediction {number}: {belief} was forecast after the outcome; kept, not scored"
             for number, belief in merged.late_forecasts(db, report.change)
         ]
+        report.conflicts += _deletions(db, report.change)
         report.conflicts += _shared_names(db)
     return report
 
@@ -55,6 +56,12 @@ def _shown(reader: Belief, value: float | str) -> str:
     if isinstance(value, str):
         return value
     return reader.format_outcome(read_outcome(reader.kind, value))
+
+
+def _deletions(db: Database, merge: int) -> list[str]:
+    gone = [f"prediction {n} {quoted(text)}" for n, text in merged.deleted_predictions(db, merge)]
+    gone += [f"stream {quoted(name)}" for name in merged.deleted_streams(db, merge)]
+    return [f"{each} was deleted in the file, and now is here too" for each in gone]
 
 
 def _shared_names(db: Database) -> Iterator[str]:

@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from forecastlog import limits
+from forecastlog.beliefs.shape import Shape
 from forecastlog.errors import ForecastlogError, UsageError, quoted
 from forecastlog.exchange import formats, jsonl
 from forecastlog.exchange.reading import Hints, Reading
-from forecastlog.exchange.stream_table import Shape
+from forecastlog.exchange.stream_table import Known
 from forecastlog.journal.file import JournalFile
-from forecastlog.journal.imported import Imported
-from forecastlog.journal.importing import add_predictions
-from forecastlog.journal.importing_rounds import add_rounds
-from forecastlog.journal.merging import merge
-from forecastlog.journal.rounds import KIND_NAMES, with_classes
-from forecastlog.records import Kind, LeftOut
+from forecastlog.journal.importing.merging import merge
+from forecastlog.journal.importing.predictions import add_predictions
+from forecastlog.journal.importing.rounds import add_rounds
+from forecastlog.journal.importing.saving import Imported
+from forecastlog.journal.rounds import with_classes
+from forecastlog.records import Kind, LeftOut, Measure
 from forecastlog.store import streams
 
 
@@ -52,7 +53,8 @@ class ImportReport(NamedTuple):
     change: int | None
     stream: str | None = None
     kind: Kind | None = None
-    classes: Sequence[str] = ()
+    classes: tuple[str, ...] = ()
+    measure: Measure = "number"
 
 
 def bring_in(
@@ -83,15 +85,14 @@ def bring_in(
     done = add_rounds(
         journal,
         name,
-        shape.kind,
-        shape.classes,
+        shape,
         rounds.rows,
         invalid=rounds.invalid,
         append=request.append,
         **shared,
     )
     report = _report(source, request, rounds, done)
-    return report._replace(stream=name, kind=shape.kind, classes=shape.classes)
+    return report._replace(stream=name, **shape._asdict())
 
 
 def _check(request: Request) -> None:
@@ -127,19 +128,19 @@ def _bounded(file: BinaryIO) -> bytes:
     return b"".join(pieces)
 
 
-def _shape(journal: JournalFile, name: str, request: Request) -> Shape | None:
-    """The stream's kind and classes, if the journal or the options settle them."""
+def _shape(journal: JournalFile, name: str, request: Request) -> Known:
+    """As much of the stream's shape as the journal or the options settle."""
     with journal.read() as db:
         held = streams.stored_streams(db).get(name)
-        example = streams.last_stated(db, held) if held and held.kind == "numeric" else None
     asked: Kind | None = "choice" if request.classes else "numeric" if request.numeric else None
     if held and asked and held.kind != asked:
         raise ForecastlogError(
-            f"The stream {quoted(name)} is {KIND_NAMES[held.kind]}. Use another stream."
+            f"The stream {quoted(name)} is {held.shape.subject}. Use another stream."
         )
-    kind = held.kind if held else asked
-    classes = with_classes(held.classes if held else (), request.classes)
-    return Shape(kind, classes, example) if kind else None
+    shape = held.shape if held else Shape("choice") if request.classes else None
+    if shape is None:
+        return "numeric" if request.numeric else None
+    return shape._replace(classes=with_classes(shape.classes, request.classes))
 
 
 def _report(source: str, request: Request, reading: Reading[Any], done: Imported) -> ImportReport:

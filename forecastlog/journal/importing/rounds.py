@@ -4,24 +4,27 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from forecastlog.beliefs import parse_belief
 from forecastlog.beliefs.shape import Shape
 from forecastlog.errors import ForecastlogError
 from forecastlog.journal import rounds
 from forecastlog.journal.file import JournalFile
-from forecastlog.journal.imported import Imported, run_import
-from forecastlog.journal.matching_rounds import Incoming, combined, match_by_position, match_by_time
-from forecastlog.records import Kind, LeftOut, RoundRow
+from forecastlog.journal.importing.matching_rounds import (
+    Incoming,
+    combined,
+    match_by_position,
+    match_by_time,
+)
+from forecastlog.journal.importing.saving import Imported, run_import
+from forecastlog.records import LeftOut, RoundRow
 from forecastlog.store.cells import covariates_cell, time_cell
 from forecastlog.store.draft import Draft
-from forecastlog.store.streams import StoredRound, StoredStream, stored_rounds, stored_streams
+from forecastlog.store.streams import StoredRound, StoredStream, stored_rounds
 
 
 def add_rounds(
     journal: JournalFile,
     stream: str,
-    kind: Kind,
-    classes: Sequence[str],
+    shape: Shape,
     rows: Sequence[RoundRow],
     *,
     source: str,
@@ -30,7 +33,7 @@ def add_rounds(
     dry_run: bool = False,
     skip_invalid: bool = False,
 ) -> Imported:
-    """Add the new rows to a stream, which gains any of `classes` that it lacks.
+    """Add the new rows to a stream, which gains any classes of `shape` that it lacks.
 
     `invalid` holds the rows that the reader could not read, so that one refusal lists them all.
     """
@@ -40,12 +43,7 @@ def add_rounds(
         report = Imported(left_out=[*unread])
         if not rows:
             return report
-        about = next((row.stated for row in rows if row.stated), None)
-        begun = stored_streams(draft.db).get(stream)
-        measure = (
-            Shape.of(parse_belief(about)).measure if about else begun.measure if begun else "number"
-        )
-        target = rounds.open_stream(draft, stream, Shape(kind, tuple(classes), measure))
+        target = rounds.open_stream(draft, stream, shape)
         names = {name for row in rows for name in row.covariates or ()}
         rounds.check_covariate_count(draft, target, names)
         incoming = _without_strays(_as_cells(rows, target, report), report)

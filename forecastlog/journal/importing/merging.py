@@ -1,22 +1,18 @@
-"""The whole history out as JSON Lines, and another journal's history merged in."""
+"""Another journal's history, merged in."""
 
-from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
 from forecastlog.errors import ForecastlogError
 from forecastlog.exchange import jsonl
-from forecastlog.journal.conflicts import review_merge
 from forecastlog.journal.file import JournalFile
-from forecastlog.journal.finding import find_stream
-from forecastlog.journal.imported import Imported, run_import
+from forecastlog.journal.importing.conflicts import review_merge
+from forecastlog.journal.importing.saving import Imported, run_import
 from forecastlog.journal.invariants import broken_rows
-from forecastlog.records import EVERYTHING, Filters
-from forecastlog.store import predictions
+from forecastlog.store import dump
 from forecastlog.store.database import Database
 from forecastlog.store.draft import Draft
-from forecastlog.store.dump import FACT_TABLES, LAYOUT, WITHDRAWN, Cells, travelling_rows
-from forecastlog.store.opening import detached
+from forecastlog.store.dump import FACT_TABLES, LAYOUT, Cells
 
 Tables = dict[str, list[Cells]]
 
@@ -28,20 +24,6 @@ _NOUNS = {
     "stream_edit": "edits",
     "stream_round": "rounds",
 }
-
-
-def export_lines(
-    journal: JournalFile, filters: Filters = EVERYTHING, stream: str | None = None
-) -> Iterator[bytes]:
-    """Everything, or the history of one stream, or of the predictions that pass `filters`."""
-    # The lines may be read slowly, as by a pager, and no writer should have to wait for that.
-    with detached(journal.path) as db:
-        chosen: tuple[list[int], list[int]] | None = None
-        if stream is not None:
-            chosen = [], [find_stream(db, stream).id]
-        elif any(filters):
-            chosen = [number for (number,) in predictions.columns(db, "number", filters)], []
-        yield from jsonl.write_lines(travelling_rows(db, chosen))
 
 
 def merge(journal: JournalFile, data: bytes, *, source: str, dry_run: bool = False) -> Imported:
@@ -62,8 +44,8 @@ def merge(journal: JournalFile, data: bytes, *, source: str, dry_run: bool = Fal
 
 def _fill(tables: Tables, draft: Draft) -> Imported:
     report, db = Imported(), draft.db
-    numbers = _local_keys(db, tables, "prediction_key", "number")
-    purged = _purged(db)
+    numbers = _local_keys(db, tables, "prediction_key")
+    purged = dump.purged_numbers(db)
     erased = {theirs for theirs, ours in numbers.items() if ours in purged}
     new = {table: _new_facts(db, table, tables[table]) for table in FACT_TABLES}
     for table in FACT_TABLES:
@@ -80,7 +62,7 @@ def _fill(tables: Tables, draft: Draft) -> Imported:
     for uuid, number in tables["prediction_key"]:
         if number in touched and number not in numbers:
             numbers[number] = draft.add_prediction(uuid, wanted=number)
-    streams = _local_keys(db, tables, "stream_key", "id")
+    streams = _local_keys(db, tables, "stream_key")
     in_use = {row[2] for row in (*new["stream_edit"], *new["stream_round"])}
     for row in tables["stream_key"]:
         cells = dict(zip(LAYOUT["stream_key"], row, strict=True))
@@ -98,24 +80,15 @@ def _fill(tables: Tables, draft: Draft) -> Imported:
     return report
 
 
-def _local_keys(db: Database, tables: Tables, table: str, column: str) -> dict[int, int]:
+def _local_keys(db: Database, tables: Tables, table: str) -> dict[int, int]:
     """From the export's numbers to this journal's, for what both of them know."""
-    ours = dict(db.rows(f"SELECT uuid, {column} FROM {table}"))
+    ours = {row[0]: row[1] for row in dump.all_rows(db, table)}
     return {row[1]: ours[row[0]] for row in tables[table] if row[0] in ours}
-
-
-def _purged(db: Database) -> set[int]:
-    rows = db.rows(
-        "SELECT number FROM prediction_edit WHERE field = 'deleted' AND value = 'purged' "
-        "AND number NOT IN (SELECT number FROM prediction_entry) "
-        f"AND change_id NOT IN {WITHDRAWN}"
-    )
-    return {number for (number,) in rows}
 
 
 def _new_facts(db: Database, table: str, rows: list[Cells]) -> list[Cells]:
     new = {row[0]: row for row in rows}
-    for (uuid,) in db.rows(f"SELECT uuid FROM {table} WHERE change_id NOT IN {WITHDRAWN}"):
+    for uuid in dump.kept_ids(db, table):
         new.pop(uuid, None)
     return list(new.values())
 
@@ -127,9 +100,7 @@ def _add_changes(draft: Draft, rows: list[Cells], new: Tables, report: Imported)
     merge takes back just what that merge added.
     """
     bearing = {row[1] for facts in new.values() for row in facts}
-    known = {
-        uuid for (uuid,) in draft.db.rows(f"SELECT uuid FROM change WHERE id NOT IN {WITHDRAWN}")
-    }
+    known = set(dump.kept_ids(draft.db, "change"))
     undos = {row[1] for row in rows if row[3] == "undo" and row[0] not in known}
     copied = [row for row in rows if row[1] in bearing or row[1] in undos]
     # They keep their numbers where those are free, and the merge itself comes last.

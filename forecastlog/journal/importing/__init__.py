@@ -1,0 +1,1 @@
+"""The work behind `Journal.import_file`, which starts in `files`."""
