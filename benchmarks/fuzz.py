@@ -4,6 +4,7 @@
 
 An input is built from the pieces of the grammar, or is a mutation of one that was accepted before.
 What is accepted must also be usable: it prints, reads back the same, and scores to finite numbers.
+That scoring has five seconds, since scipy can take over one in the far tails of nct and skellam.
 """
 
 import argparse
@@ -206,10 +207,11 @@ def check_table(text):
 class Target(NamedTuple):
     generate: Callable[[random.Random], str]
     check: Callable[[str], None]
+    parse: Callable[[str], object] | None = None  # timed by itself, if `check` does much more
 
 
 TARGETS = {
-    "belief": Target(some_belief, check_belief),
+    "belief": Target(some_belief, check_belief, parse_belief),
     "number": Target(lambda rng: some_number(rng) + rng.choice(["", "%"]), check_number),
     "date": Target(some_date, check_date),
     "table": Target(some_table, check_table),
@@ -253,6 +255,10 @@ def fuzz(target, seconds, rng):
             failures[kind] = min(failures.get(kind, text), text, key=len)
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
+        if target.parse and time.process_time() - start > 1:
+            start = time.process_time()
+            with suppress(ForecastlogError):
+                target.parse(text)
         if (spent := time.process_time() - start) > 1:
             failures[f"slow, {spent:.2f} s"] = text
     return runs, taken, failures
