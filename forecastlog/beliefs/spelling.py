@@ -23,8 +23,8 @@ def respell(text: str) -> list[str]:
 
 
 def _in_unit_of(second: str, first: str, fits: Callable[[float, float], bool]) -> str:
-    """'2 to 4 hours' and '30 ± 5 min' have one unit. In '2 ± 30min' the first lacks its own."""
-    both = re.fullmatch(r"(\d+(?:\.\d+)?),(\d+(?:\.\d+)?) ?([a-z]+)", f"{first},{second}")
+    """'2 to 4 hours' and '30 ± 5 min' have one unit, but not '2 ± 30min' or '2030 ± 2 years'."""
+    both = re.fullmatch(r"(\d{1,3}(?:\.\d+)?),(\d+(?:\.\d+)?) ?([a-z]+)", f"{first},{second}")
     shared = both and both[3] in UNITS and fits(float(both[1]), float(both[2]))
     return first + both[3] if both and shared else first
 

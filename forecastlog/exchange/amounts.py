@@ -63,7 +63,9 @@ def with_points(table: Table, field: str, texts: list[str | None]) -> list[str |
     if example := next((number for number in numbers if _PLAIN.fullmatch(number)), None):
         shown[example] = "point"
     mark = settle(numbers, shown, told=table.hints.decimal)
-    doubtful = [] if mark else _doubtful(numbers, shown)
+    # One slip such as 3,5 must not turn 15,000 into 15. Only semicolons make that style likely.
+    settled = table.hints.decimal or mark == "point" or (mark and table.separator == ";")
+    doubtful = [] if settled else _doubtful(numbers, shown)
     if doubtful and "comma" in {*shown.values(), *_proved_marks(table)}:
         holding = [doubtful[0] if doubtful[0] in (text or "") else None for text in texts]
         raise _two_readings(table, field, holding, doubtful[0])

@@ -1,6 +1,7 @@
 """What headers say besides their field: the level in 'Low (80%)', the unit in 'SD (hours)'."""
 
 import re
+from collections import Counter
 
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.exchange.headers import quantile_level
@@ -9,10 +10,16 @@ from forecastlog.text.durations import UNITS
 from forecastlog.text.numbers import parse_hundredths, round_to_digits
 
 _LEVEL = re.compile(
-    r"(?<![\d.])(\d\d?(?:\.\d+)?) ?(?:%|(?:st|nd|rd|th)\b)|\bp(\d\d?(?:\.\d+)?)\b", re.IGNORECASE
+    r"(?<![\d.,])(\d\d?(?:[.,]\d+)?) ?(?:%|(?:st|nd|rd|th)(?= ?(?:[)\]]|$|p|cent)))"
+    r"|\bp(\d\d?(?:[.,]\d+)?)\b",
+    re.IGNORECASE,
 )
 _ASIDE = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
-_NO_UNIT = re.compile(r".*\d.*|y(?:es)?/no?|max|mean|median|optional|", re.IGNORECASE)
+_NO_UNIT = re.compile(
+    r".*\d.*|y(?:es)?/no?|max|mean|median|optional|est\.?|approx\.?|", re.IGNORECASE
+)
+_KNOWN_UNIT = re.compile(r"%|[$€£¥₹]? ?(?:k|m|bn)?|kg|g|lbs?|[kcm]m|mi|°[cf]")
+_SPELLINGS = UNITS | {"usd": "$", "eur": "€", "gbp": "£", "pp": "%", "lbs": "lb"}
 _MEASURED = ("belief", "mu", "sigma", "sigma_up", "sigma_down", "low", "high", "outcome")
 
 
@@ -20,7 +27,9 @@ def header_level(table: Table) -> float | None:
     """The level of the interval, which both ends state, or which lies between their percentiles."""
     headers = table.header("low"), table.header("high")
     found = [_LEVEL.search(header) for header in headers]
-    low, high = (each and parse_hundredths(each[1] or each[2]) for each in found)
+    low, high = (
+        each and parse_hundredths((each[1] or each[2]).replace(",", ".")) for each in found
+    )
     if low == high:
         return low
     if low and high and low < high and round_to_digits(low + high, 12) == 1:
@@ -40,17 +49,19 @@ def header_unit(table: Table) -> str | None:
         for field in table.fields
         if (field in _MEASURED or quantile_level(field)) and (aside := _aside(table, field))
     }
-    meant = {header: UNITS.get(text.lower(), text.lower()) for header, text in asides.items()}
-    for header, text in asides.items():
-        alike = [other for other in meant if meant[other] == meant[header]]
-        if len(alike) > 1 or text.lower() in UNITS or text in tuple("%$€£¥₹"):
-            if others := [other for other in meant if other not in alike]:
-                raise ForecastlogError(
-                    f"{quoted(header)} and {quoted(others[0])} seem to be in different units. "
-                    "Put their numbers and headers in one."
-                )
-            return text
-    return None
+    meant = {header: _SPELLINGS.get(text.lower(), text.lower()) for header, text in asides.items()}
+    uses = Counter(meant.values())
+    headers = {
+        unit: header
+        for header, unit in reversed(meant.items())
+        if uses[unit] > 1 or unit in UNITS or _KNOWN_UNIT.fullmatch(unit)
+    }
+    if len(headers) > 1:
+        raise ForecastlogError(
+            f"{' and '.join(map(quoted, reversed(headers.values())))} seem to be in different "
+            "units. Put their numbers and headers in one."
+        )
+    return next((asides[header] for header in headers.values()), None)
 
 
 def _aside(table: Table, field: str) -> str | None:

@@ -11,6 +11,7 @@ from forecastlog.exchange.table import Column, Table
 from forecastlog.text.numbers import parse_hundredths
 
 _IN_PERCENT = re.compile(r"%|per ?cent|pct|0 ?(?:[-–]|to) ?100", re.IGNORECASE)
+_RATING = re.compile(r"(?:\b[01] ?(?:[-–]|to)|/|out of) ?(?:[3-9]|10)\b(?! ?%)", re.IGNORECASE)
 
 
 def chances(table: Table, field: str, cells: Column | None = None) -> list[float | None]:
@@ -49,6 +50,11 @@ def _checked(value: float, signed: bool, scale: Scale) -> float:
 def _scale(
     table: Table, field: str, cells: Column, written: list[tuple[float, bool] | None]
 ) -> Scale:
+    if field in table.fields and _RATING.search(table.header(field)):
+        raise ForecastlogError(
+            f"Column {quoted(table.header(field))} is a rating, not a probability. "
+            "Turn it into chances such as 70%."
+        )
     bare = {value for value, signed in filter(None, set(written)) if not signed}
     small = any(0 < value < 1 for value in bare)
     # Among fractions, a value just above 1 is a slip rather than a sign of percentages.

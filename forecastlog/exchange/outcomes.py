@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from forecastlog.beliefs import Belief, Binary, Choice, find_label, parse_yes_no
+from forecastlog.beliefs import Belief, Binary, Choice, NumericBelief, find_label, parse_yes_no
 from forecastlog.beliefs.shape import folded
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.exchange.amounts import Amount, amount, amounts, is_amount
@@ -17,6 +17,8 @@ from forecastlog.records import Outcome, Status
 Verdict = tuple[Status, Outcome | None]
 OPEN: Verdict = ("open", None)
 VOID: Verdict = ("void", None)
+
+PARTLY_IN_PERCENT = "Only some of the row's numbers are shown in %. Format them alike."
 
 # Finding the nearest label is slow, and nobody reads this many hints.
 _MOST_HINTS = 100
@@ -63,6 +65,8 @@ def read_outcomes(table: Table, beliefs: Sequence[Belief | None]) -> list[Verdic
             elif type(belief) is Binary:
                 verdict = _happened(cell)
             elif (number := numbers[row]) is not None:
+                if table.is_workbook and measures[row] == "percent":
+                    _check_not_a_fraction(belief, number)
                 verdict = "resolved", _measured(belief, measures[row], number, units[row])
             elif day := dates[row]:
                 verdict = "resolved", belief.parse_outcome(day.date().isoformat())
@@ -103,7 +107,7 @@ def _measuring(
 
 @lru_cache(maxsize=1024)
 def _happened(cell: Cell) -> Verdict:
-    answer = yes_no(cell)
+    answer = {"100%": True, "0%": False}.get(str(cell), yes_no(cell))
     if answer is None:
         return verdict_in(cell) or ("resolved", parse_yes_no(cell_text(cell)))
     return "resolved", answer
@@ -122,6 +126,14 @@ def _chosen(labels: tuple[str, ...], text: str, hinting: bool) -> Verdict:
 @lru_cache(maxsize=256)
 def _spellings(labels: tuple[str, ...]) -> dict[str, str]:
     return {folded(label): label for label in labels}
+
+
+def _check_not_a_fraction(belief: Belief, number: Amount) -> None:
+    """A workbook holds 52% as 0.52, which is what a cell that lost its format shows."""
+    if isinstance(belief, NumericBelief) and isinstance(number, float) and abs(number) <= 1:
+        as_it_is, in_percent = abs(belief.z(number)), abs(belief.z(100 * number))
+        if as_it_is > 2 * max(in_percent, 2):
+            raise ForecastlogError(PARTLY_IN_PERCENT)
 
 
 def _measured(belief: Belief, measure: str | None, number: Amount, unit: Cell | None) -> Outcome:

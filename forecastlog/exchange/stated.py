@@ -1,7 +1,7 @@
 """The beliefs of a table, from whichever columns each row fills."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import fsum
 from typing import Any
 
@@ -24,7 +24,7 @@ from forecastlog.exchange.asides import header_level
 from forecastlog.exchange.cells import Cell, cell_text
 from forecastlog.exchange.chances import as_written, chances, from_percent
 from forecastlog.exchange.headers import quantile_level
-from forecastlog.exchange.outcomes import yes_no
+from forecastlog.exchange.outcomes import PARTLY_IN_PERCENT, yes_no
 from forecastlog.exchange.table import Table, Value
 from forecastlog.text.numbers import format_probability
 
@@ -121,7 +121,7 @@ def _around_a_guess(table: Table) -> Iterator[Form]:
         texts = {field: _text(parts[field]) if field in parts else None for field in _SPREADS}
         return belief_from_parts(mu=_text(mu), **texts)
 
-    yield spreads[0], _built(table, build, [amounts(table, field) for field in ("mu", *spreads)])
+    yield spreads[0], _built(table, build, _numbers(table, ("mu", *spreads)))
 
 
 def _interval(table: Table) -> Iterator[Form]:
@@ -144,7 +144,7 @@ def _interval(table: Table) -> Iterator[Form]:
             f"The table states no level, so low to high is a {format_probability(USUAL_LEVEL)} "
             "interval. --level gives another."
         )
-    ends = amounts(table, "low"), amounts(table, "high")
+    ends = _numbers(table, ("low", "high"))
     yield "low", _built(table, build, [*ends, chances(table, "level")])
 
 
@@ -161,7 +161,7 @@ def _quantiles(table: Table) -> Iterator[Form]:
         given = zip(levels, values, strict=True)
         return parse_belief(" ".join(f"{p}={_text(v)}" for (_, p), v in given if v is not None))
 
-    yield levels[0][1], _built(table, build, [amounts(table, field) for _, field in levels])
+    yield levels[0][1], _built(table, build, _numbers(table, (field for _, field in levels)))
 
 
 def _classes(table: Table) -> Iterator[Form]:
@@ -190,6 +190,17 @@ def _built(
     empty = (None,) * len(columns)
     rows = [None if parts == empty else parts for parts in zip(*columns, strict=True)]
     return table.read("", lambda parts: build(*parts), rows)
+
+
+def _numbers(table: Table, fields: Iterable[str]) -> list[list[Amount | None]]:
+    """The columns of one belief."""
+    columns = [amounts(table, field) for field in fields]
+    # A workbook holds 3% as 0.03, so an unformatted cell beside 54% could be either.
+    for row, parts in enumerate(zip(*columns, strict=True)) if table.is_workbook else ():
+        has_sign = any(isinstance(part, str) and part.endswith("%") for part in parts)
+        if has_sign and any(isinstance(part, float) and 0 < abs(part) < 1 for part in parts):
+            table.refuse(row, PARTLY_IN_PERCENT)
+    return columns
 
 
 def _text(value: Amount) -> str:

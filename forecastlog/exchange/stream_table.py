@@ -22,11 +22,12 @@ from forecastlog.exchange.stated import Beliefs, class_labels, for_each, read_be
 from forecastlog.exchange.table import Table
 from forecastlog.exchange.writing import outcome_cell, time_cell
 from forecastlog.records import LeftOut, Measure, Round, RoundRow, Stream
+from forecastlog.text.durations import is_duration
 from forecastlog.text.numbers import parse_number
 
 # Other words for no outcome, such as open and cancelled, are the classes of some streams.
 _NEVER_CLASSES = ("void", "voided", "ambiguous", "annulled", "unresolved", "tbd")
-_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_DAY = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/]\d\d?[-/]\d{4}")
 
 # A stream's shape or, for a new one, at most that it is numeric.
 Known = Shape | Literal["numeric"] | None
@@ -58,6 +59,8 @@ def write(stream: Stream, rounds: Sequence[Round]) -> Iterator[bytes]:
     """A choice gets a column for each class, which also carries the classes that never came up."""
     names = list(dict.fromkeys(name for each in rounds for name in each.covariates))
     about = str(Normal(0, 1, stream.measure))
+    # Without forecasts, nothing else would show that the outcomes are percentages.
+    sign = "%" * (stream.measure == "percent")
 
     def forecast(stated: str | None) -> Sequence[object]:
         belief = parse_belief(stated) if stated and stream.kind != "numeric" else None
@@ -78,7 +81,7 @@ def write(stream: Stream, rounds: Sequence[Round]) -> Iterator[bytes]:
         (
             time_cell(each.time),
             *forecasts[each.stated],
-            outcome_cell(each.outcome, about),
+            f"{outcome_cell(each.outcome, about)}{sign}",
             *map(each.covariates.get, names),
         )
         for each in rounds
@@ -92,11 +95,10 @@ def _shape(table: Table, stated: Beliefs, *, numeric: bool) -> Shape:
         return Shape("choice", distinct_classes(labels))
     fitting = (each for each in stated if each and (each.kind == "numeric" or not numeric))
     if shapes := Counter(map(Shape.of, fitting)):
-        usual = Counter(each._replace(classes=()) for each in shapes.elements()).most_common(1)[0][
-            0
-        ]
-        named = (label for each in shapes if each.kind == usual.kind for label in each.classes)
-        return usual._replace(classes=distinct_classes(named))
+        sorts_of = Counter((each.kind, each.measure) for each in shapes.elements())
+        kind, measure = max(sorts_of, key=sorts_of.__getitem__)
+        named = (label for each in shapes if each.kind == kind for label in each.classes)
+        return Shape(kind, distinct_classes(named), measure)
     cells = Counter(cell for cell in table.peek("outcome") if cell is not None)
     sorts, measures = Counter[str](), Counter[Measure]()
     for cell, count in cells.items():
@@ -115,11 +117,11 @@ def _shape(table: Table, stated: Beliefs, *, numeric: bool) -> Shape:
 def _measure(text: str) -> Measure:
     """An amount that starts with letters, as USD 15 does, is no date."""
     measure = measure_of(text)
-    return "number" if measure == "date" and not _ISO_DAY.match(text) else measure
+    return "number" if measure == "date" and not _DAY.match(text) else measure
 
 
 def _sort(cell: Cell) -> str:
-    if is_amount(cell) or _ISO_DAY.match(str(cell)):
+    if is_amount(cell) or _DAY.match(str(cell)) or is_duration(str(cell)):
         return "number" if yes_no(cell) is None else "bit"
     return "void" if verdict_in(cell) else "label" if yes_no(cell) is None else "answer"
 

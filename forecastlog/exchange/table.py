@@ -27,6 +27,7 @@ class Table:
     def __init__(self, sheet: Sheet, start: int, fields: dict[str, int], hints: Hints) -> None:
         limits.check_limit(len(fields), _MOST_FIELDS, "columns to read")
         self.fields, self.hints, self.separator = fields, hints, sheet.separator
+        self.is_workbook = sheet.separator is None
         self.headers = [header.strip() for header in dict(sheet.head)[start]]
         self._body = body = Body(sheet, start, self.headers, fields)
         self._used: set[int] = set()

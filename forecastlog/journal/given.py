@@ -1,6 +1,7 @@
 """Arguments that the API takes either as text, as on the command line, or as objects."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
 from forecastlog.beliefs import Belief, Choice, NumericBelief, parse_belief
@@ -38,7 +39,12 @@ def outcome_of(prediction: Prediction, outcome: Happened) -> Outcome:
     if not (isinstance(belief, NumericBelief) and isinstance(outcome, str)):
         return as_outcome(belief, outcome)
     if prediction.unit and belief.measure == "number" and not prediction.unit[0].isdigit():
-        outcome = outcome.strip().removeprefix(prediction.unit).removesuffix(prediction.unit)
+        bare = outcome.strip().removeprefix(prediction.unit).removesuffix(prediction.unit)
+        readings = [belief.parse_outcome(bare)]
+        # A unit such as M is also a multiplier. The belief shows which of the two it was given in.
+        with suppress(ForecastlogError):
+            readings.append(belief.parse_outcome(outcome))
+        return min(readings, key=lambda value: abs(belief.z(value)))
     value = belief.parse_outcome(outcome)
     if belief.measure == "date" and prediction.created:
         later = belief.parse_threshold(outcome)

@@ -18,6 +18,14 @@ def statuses(db: Database) -> set[tuple[int, str]]:
     return set(db.rows(f"SELECT number, status FROM prediction_resolution WHERE {STANDS}"))
 
 
+def settled_by_import(db: Database) -> set[int]:
+    rows = db.rows(
+        f"""SELECT number FROM prediction_resolution
+        WHERE {STANDS} AND change_id IN (SELECT id FROM change WHERE command = 'import')"""
+    )
+    return {number for (number,) in rows}
+
+
 def update_times(db: Database) -> set[tuple[int, str]]:
     return set(db.rows(f"SELECT number, made FROM prediction_update WHERE {STANDS}"))
 

@@ -59,6 +59,7 @@ def test_spellings(printed, spellings):
         ("5h", "as in 5h ± 30min"),
         ("2027-03-15", "as in 2027-03-15 ± 5d"),
         ("2 ± 30min", "'30min' is not a number"),
+        ("2030 +- 2 years", "'2 years' is not a number"),
         ("30 to 2h", "'30' is not a length of time"),
         ("10-20", "write 10 to 20"),
         ("2-4h", "write 2 to 4h"),

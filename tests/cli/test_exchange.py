@@ -173,3 +173,19 @@ def test_repeated_rows_are_known_when_the_file_grows_at_its_top(fl, journal):
     assert [(each.belief, each.outcome) for each in journal.list(status=None)] == [
         ("70%", True), ("70%", False), ("60%", True), ("70%", None),
     ]  # fmt: skip
+
+
+def test_repeated_rows_that_only_lag_behind_the_journal_keep_their_places(fl, journal):
+    table = "question,probability,outcome\nGym,70%,{}\nGym,60%,{}\nGym,60%,{}"
+    fl("import", "-", stdin=table.format("", "", ""))
+    journal.update(1, "60%")
+    journal.resolve(2, "yes")
+    assert fl("import", "-", "--json", stdin=table.format("no", "", "yes")).json["conflicts"] == []
+    assert [each.outcome for each in journal.list(status=None)] == [False, True, True]
+
+
+def test_a_deleted_repeated_row_stays_deleted_when_the_file_grows_at_its_top(fl, journal):
+    fl("import", "-", stdin="question,probability\nGym,70%\nGym,60%")
+    journal.delete(1)
+    fl("import", "-", stdin="question,probability\nGym,50%\nGym,70%\nGym,60%")
+    assert [each.belief for each in journal.list()] == ["60%", "50%"]

@@ -315,6 +315,9 @@ def test_the_users_mapping_beats_names_and_can_switch_one_off():
         ("question,prob,Resolved?\nA,0.5,yes\nB,0.5,no", {}, "--column resolved="),
         ("question,Low (10%),High (95%)\nQ,1,2", {}, "--level P"),
         ("question,Guess (hours),SD,Actual (min)\nQ,1,2,90", {}, "different units"),
+        ("question,Estimate ($M),SD ($k)\nQ,3,200", {}, "different units"),
+        ("question,How sure (1-10)\nQ,7", {}, "is a rating"),
+        ('question,belief\nA,"15,000 ± 2,000"\nB,"3,5 ± 1"', {}, "--decimal point"),
         (b"SQLite format 3\x00", {}, "fl export"),
         (b"PK\x03\x04 cut short", {}, "damaged"),
         ('[{"question": "Q"}]', {}, "PredictionBook"),
@@ -328,3 +331,19 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_way_out(table, hints, me
 def test_a_mapping_written_backwards_is_wrong_usage():
     with pytest.raises(UsageError, match="the field first"):
         read("question,won\nQ,1", columns={"won": "outcome"})
+
+
+@pytest.mark.parametrize(
+    ("headers", "belief", "unit"),
+    [
+        ("Low (2,5%);High (97,5%);Actual", "3 to 10 @95%", None),
+        ("Low (1st guess);High (1st guess);Actual", "3 to 10", None),
+        ("Low (worst case);High (best case);Actual (days)", "3 to 10", "days"),
+        ("Low (USD);High (USD);Actual ($)", "3 to 10", "USD"),
+        ("Low (est.);High (est.);Actual", "3 to 10", None),
+        ("Estimate (days);SD (days);Outcome (if known)", "3 ± 10", "days"),
+    ],
+)
+def test_an_aside_is_a_level_or_a_unit_only_if_it_plainly_is(headers, belief, unit):
+    (row,) = read(f"question;{headers}\nA;3;10;4").rows
+    assert (row.belief, row.unit) == (belief, unit)

@@ -29,6 +29,8 @@ def read(text, shape=None, **hints):
         ("open shut open", Shape("choice", ("open", "shut")), ["open", "shut", "open"]),
         ("yes no mabye", Shape("binary"), [True, False]),
         ("30min 1h", Shape("numeric", measure="duration"), [1800.0, 3600.0]),
+        ("0:25:03 1m35s", Shape("numeric", measure="duration"), [1503.0, 95.0]),
+        ("14/01/1970 15/01/1970", Shape("numeric", measure="date"), [13.0, 14.0]),
         ("52% 48%", Shape("numeric", measure="percent"), [52.0, 48.0]),
         ("1970-01-03 1970-01-11", Shape("numeric", measure="date"), [2.0, 10.0]),
         ("USD15 USD20", Shape("numeric"), [15.0, 20.0]),

@@ -42,12 +42,25 @@ def test_typed_cells_keep_their_values_and_their_row_numbers(xlsx):
         (0.00001, "0.000%", 0.001),
         (52, '0"%"', 52),
         (52, r"0\%", 52),
-        (0.52, "General", 0.52),
+        (52, "General", 52),
     ],
 )
 def test_a_cell_shown_as_a_percentage_is_one(xlsx, stored, format, outcome):
     rows = [["question", "belief", "outcome"], ["Vote", "54% ± 3%", (stored, format)]]
     assert read_predictions(xlsx(Sheet=rows), Hints()).rows[0].outcome == outcome
+
+
+def test_a_row_that_is_only_partly_shown_in_percent_is_refused(xlsx):
+    rows = [
+        ["question", "mu", "sigma", "probability", "outcome"],
+        ["Outcome lost its format", (0.54, "0%"), (0.03, "0%"), None, 0.52],
+        ["Sigma lost its format", (0.54, "0%"), 0.03, None, (0.52, "0%")],
+        ["Half a percent fits", (0.01, "0%"), (0.01, "0%"), None, 0.5],
+        ["A yes shown as 100%", None, None, 0.7, (1, "0%")],
+    ]
+    found = read_predictions(xlsx(Sheet=rows), Hints())
+    assert [line for line, cause in found.invalid if "Format them alike" in cause] == [2, 3]
+    assert [row.outcome for row in found.rows] == [0.5, True]
 
 
 def test_percentages_in_beliefs_headers_and_formulas(xlsx, zipped, unzipped):

@@ -174,3 +174,8 @@ def test_a_bare_date_follows_the_forecast_of_that_day_even_if_others_came_later(
     journal.update(1, "20%", at="2020-01-07 15:00")
     journal.update(1, "30%", at="2020-01-09 15:00")
     assert journal.resolve(1, "yes", at="2020-01-07").belief == "20%"
+
+
+def test_a_unit_that_is_also_a_multiplier_is_read_as_the_belief_was_written(journal):
+    journal.predict("Q", "1.2M ± 100k", unit="M")
+    assert journal.resolve(1, "1.3M").outcome == 1_300_000

@@ -137,3 +137,18 @@ def test_a_choice_stream_agrees_with_its_own_table(journal):
     journal.observe("s", "b", forecast="c=20% b=30% a=50%")
     report = load(journal, b"".join(journal.exported("csv", stream="s")).decode())
     assert (report.added, report.already, report.conflicts) == ({}, 2, [])
+
+
+def test_a_conflict_among_rounds_of_one_time_names_the_one_that_was_mended(journal):
+    table = "time,outcome\n2020-01-01,yes\n2020-01-01,no\n"
+    load(journal, table)
+    journal.fix_round("s", 1, "no")
+    assert [text[:15] for text in load(journal, table).conflicts] == ["line 2: round 1"]
+
+
+def test_a_table_of_percentages_without_forecasts_comes_back_as_one(journal):
+    for outcome in "1%", "0%":
+        journal.observe("shares", outcome)
+    load(journal, b"".join(journal.exported("csv", stream="shares")).decode())
+    assert journal.stream("s").measure == "percent"
+    assert [each.outcome for each in journal.rounds("s")] == [1, 0]

@@ -9,6 +9,7 @@ from itertools import count
 from forecastlog.beliefs import Choice, parse_belief
 from forecastlog.beliefs.glance import measure_in
 from forecastlog.errors import ForecastlogError
+from forecastlog.journal.importing.pairing import Traits, pair_alike
 from forecastlog.records import Prediction, PredictionRow, Update
 from forecastlog.store import predictions, standing
 from forecastlog.store.cells import time_cell
@@ -114,41 +115,50 @@ class Matcher:
         return ids
 
     def _alike_together(self, rows: Sequence[PredictionRow], ids: list[str]) -> list[str]:
-        """Where rows that share a key are out of step, as when a file grew at its top, each goes
-        with a prediction that says the same, and the others follow in order."""
+        """Rows that share a key go by their place, unless pairing them by what they say leaves
+        fewer at odds with the journal, as when a file grew at its top."""
         groups = defaultdict(list)
         for place, row in enumerate(rows):
             if row.uuid is None:
                 groups[_key(row, row.created), _shape(row)].append(place)
-        for places in groups.values():
-            if len(places) == 1 or not any(self._differs(rows[at], ids[at]) for at in places):
-                continue
-            free = dict.fromkeys(ids[at] for at in places)
-            for depth in (3, 1):
-                waiting: defaultdict[object, deque[str]] = defaultdict(deque)
-                for uuid in filter(self.held.__contains__, free):
-                    waiting[_content(self.held[uuid])[:depth]].append(uuid)
-                others = []
-                for at in places:
-                    if alike := waiting[_content(rows[at])[:depth]]:
-                        ids[at] = alike.popleft()
-                        del free[ids[at]]
-                    else:
-                        others.append(at)
-                places = others
-            for at, uuid in zip(places, free, strict=True):
-                ids[at] = uuid
+        for places in (each for each in groups.values() if len(each) > 1):
+            group, in_order = [rows[at] for at in places], [ids[at] for at in places]
+            if at_odds := sum(map(self._is_at_odds, group, in_order)):
+                pairs = pair_alike(list(map(_said, group)), list(map(self._known, in_order)))
+                alike = [in_order[at] for at in pairs]
+                if sum(map(self._is_at_odds, group, alike)) < at_odds:
+                    for at, uuid in zip(places, alike, strict=True):
+                        ids[at] = uuid
         return ids
 
-    def _differs(self, row: PredictionRow, uuid: str) -> bool:
-        """Whether the row is more than the prediction as it stands, or that with an outcome."""
+    def _is_at_odds(self, row: PredictionRow, uuid: str) -> bool:
+        """A row may lag behind what was typed since, but does not lose an outcome that it gave."""
+        if uuid not in self.held and uuid not in self.deleted:
+            return False
+        number, held = self.numbers[uuid], self.held.get(uuid)
+        if (number, row.belief) not in self.beliefs:
+            return True
+        if held is None or held.status == "open":
+            return False
+        if row.status == "open":
+            return number in self._settled_by_import
+        return (row.status, row.outcome) != (held.status, held.outcome)
+
+    def _known(self, uuid: str) -> Traits:
+        """As `_said`, for the prediction that has this id."""
         held = self.held.get(uuid)
-        depth = 1 if held and held.status == "open" else 3
-        return held is not None and _content(held)[:depth] != _content(row)[:depth]
+        if held is None and uuid not in self.deleted:
+            return None, None
+        belief = self._entered.get(self.numbers[uuid])
+        return held and (belief, held.status, held.outcome), belief
+
+    @cached_property
+    def _settled_by_import(self) -> set[int]:
+        return standing.settled_by_import(self._db)
 
 
-def _content(row: PredictionRow | Prediction) -> tuple[object, ...]:
-    return row.belief, row.status, row.outcome
+def _said(row: PredictionRow) -> Traits:
+    return (row.belief, row.status, row.outcome), row.belief
 
 
 def _shape(row: PredictionRow) -> str:

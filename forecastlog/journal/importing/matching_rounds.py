@@ -1,11 +1,12 @@
 """Which of a file's rows a stream already holds."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from forecastlog.beliefs import Choice, parse_belief
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.journal import rounds
+from forecastlog.journal.importing.pairing import Traits, pair_alike
 from forecastlog.store.cells import covariates_cell, read_covariates
 from forecastlog.store.streams import StoredRound
 
@@ -18,10 +19,7 @@ Matched = tuple[list[StoredRound], list[tuple[StoredRound, StoredRound]]]
 def match_by_time(
     incoming: list[Incoming], held: list[StoredRound], conflicts: list[str]
 ) -> Matched:
-    """Among the rounds of one time, a row is first one that says the same, else the next in turn.
-
-    So a file may grow at either end.
-    """
+    """Several rows and rounds may share a time, and a file may grow at either end."""
     if not held:
         return [cells for _, cells in incoming], []
     by_time, by_stem, groups = defaultdict(list), defaultdict(list), defaultdict(list)
@@ -37,18 +35,17 @@ def match_by_time(
         time = rows[0][1].time
         # A time with a zone is an instant. One without is also matched as it was written.
         peers = by_time[time] if rounds.is_zoned(stem) else by_stem[stem] or by_stem[time]
-        if len(rows) > 1 or len(peers) > 1:
-            for depth in (3, 2):
-                rows, peers = _pair_alike(rows, peers, held, depth, pairs)
-        for (line, cells), place in zip(rows, peers, strict=False):
-            if _agree(cells, held[place]):
-                pairs.append((cells, held[place]))
+        ours = [held[place] for place in peers]
+        for (line, cells), at in zip(rows, _places([row[1] for row in rows], ours), strict=True):
+            if at >= len(ours):
+                new.append(cells)
+            elif _agree(cells, ours[at]):
+                pairs.append((cells, ours[at]))
             else:
                 conflicts.append(
-                    f"line {line}: round {place + 1} has another outcome, forecast or covariate; "
-                    "the row was not applied"
+                    f"line {line}: round {peers[at] + 1} has another outcome, forecast or "
+                    "covariate; the row was not applied"
                 )
-        new += [cells for _, cells in rows[len(peers) :]]
     return new, pairs
 
 
@@ -73,29 +70,23 @@ def combined(theirs: StoredRound, ours: StoredRound) -> StoredRound:
     return ours if ours.stated else ours._replace(stated=theirs.stated)
 
 
-def _pair_alike(
-    rows: list[Incoming],
-    peers: list[int],
-    held: list[StoredRound],
-    depth: int,
-    pairs: list[tuple[StoredRound, StoredRound]],
-) -> tuple[list[Incoming], list[int]]:
-    """Pair those alike in outcome, forecast and, at depth 3, covariates. Give the rest."""
+def _places(theirs: list[StoredRound], ours: list[StoredRound]) -> Sequence[int]:
+    """In order, unless pairing by what they say leaves fewer at odds."""
 
-    def key(cells: StoredRound) -> Hashable:
-        return (cells.outcome, _meaning(cells.stated), cells.covariates)[:depth]
+    def at_odds(places: Sequence[int]) -> int:
+        paired = zip(theirs, places, strict=True)
+        return sum(at < len(ours) and not _agree(cells, ours[at]) for cells, at in paired)
 
-    waiting = defaultdict(list)
-    for place in reversed(peers):
-        waiting[key(held[place])].append(place)
-    others = []
-    for line, cells in rows:
-        alike = waiting[key(cells)]
-        if alike and _agree(cells, held[alike[-1]]):
-            pairs.append((cells, held[alike.pop()]))
-        else:
-            others.append((line, cells))
-    return others, sorted(place for places in waiting.values() for place in places)
+    in_order = range(len(theirs))
+    if not at_odds(in_order):
+        return in_order
+    alike = pair_alike(list(map(_traits, theirs)), list(map(_traits, ours)))
+    return min(in_order, alike, key=at_odds)
+
+
+def _traits(cells: StoredRound) -> Traits:
+    said = cells.outcome, _meaning(cells.stated)
+    return (said, cells.covariates), said
 
 
 def _agree(theirs: StoredRound, ours: StoredRound) -> bool:
