@@ -1,8 +1,10 @@
 """What a stored belief measures, for those who have too many beliefs to parse them all."""
 
 import re
+from math import inf
 
 from forecastlog.beliefs.grammar import parse_belief
+from forecastlog.beliefs.measures import MEASURES
 from forecastlog.beliefs.numeric import NumericBelief
 from forecastlog.records import Measure
 
@@ -17,3 +19,12 @@ def measure_in(stored: str) -> Measure:
     """
     belief = parse_belief(stored) if _SIGNS.search(stored.partition(" @")[0]) else None
     return belief.measure if isinstance(belief, NumericBelief) else "number"
+
+
+def value_text(stored: str, value: float) -> str:
+    """A value in the belief's measure, with its thousands grouped if the belief's are.
+
+    >>> value_text("15,000 ± 5,000", 3200), value_text("poisson mu=2000", 2027)
+    ('3,200', '2027')
+    """
+    return MEASURES[measure_in(stored)].write(value, inf if "," in stored else 0.0)

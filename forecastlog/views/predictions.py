@@ -5,6 +5,7 @@ from datetime import date
 
 from forecastlog.beliefs import NumericBelief, gaussian, parse_belief
 from forecastlog.beliefs.exploration import bands
+from forecastlog.beliefs.glance import value_text
 from forecastlog.beliefs.shape import Shape
 from forecastlog.records import Outcome, Prediction
 from forecastlog.text.numbers import format_number, format_probability, round_to_digits
@@ -101,6 +102,8 @@ def _fits(prediction: Prediction, text: str) -> bool:
 
 
 def _state(prediction: Prediction, labelled: bool) -> str:
+    if prediction.outcome is not None and prediction.kind == "numeric":
+        return value_text(prediction.belief, float(prediction.outcome))  # without loading scipy
     if prediction.outcome is not None:
         return parse_belief(prediction.belief).format_outcome(prediction.outcome)
     if prediction.status == "void":

@@ -13,6 +13,7 @@ WRITING = {"sqlalchemy", "sqlmodel"}
 @pytest.fixture(autouse=True)
 def something_due(journal):
     journal.predict("Vote", "54 ± 3", due="2020-01-01")
+    journal.resolve(journal.predict("Outages", "poisson 4").id, 3)
 
 
 @pytest.mark.parametrize(
@@ -20,6 +21,7 @@ def something_due(journal):
     [
         (["due"], {}, set()),
         (["list"], {}, set()),
+        (["list", "--all"], {}, set()),
         (["show", "1"], {}, set()),
         (["--help"], {}, set()),
         (["resolve", ""], {"FL_COMPLETE": "1"}, set()),
