@@ -72,7 +72,7 @@ def test_text_is_kept_as_typed_in_any_locale(script, journal):
     question = "Größer als 東京; 'a' \"b\" $c?"
     in_c = os.environ | {"LC_ALL": "C"}
     subprocess.run([script, "predict", question, "5 ± 1"], env=in_c, check=True)
-    assert journal.get(2).question == question
+    assert journal.get(3).question == question
     assert question.encode() in subprocess.check_output([script, "list", "東京"], env=in_c)
     latin = os.environ | {"PYTHONIOENCODING": "latin-1"}
     assert "Größer".encode("latin-1") in subprocess.check_output([script, "list"], env=latin)
