@@ -1,5 +1,6 @@
 """The prompts, on a real pseudo-terminal."""
 
+import time
 from datetime import date, timedelta
 from io import BytesIO
 
@@ -22,7 +23,12 @@ def talk(script):
             for prompt, answer in exchanges:
                 child.expect_exact(prompt)
                 screen += child.before + child.after
-                child.sendintr() if answer is CTRL_C else child.sendline(answer)
+                if answer is CTRL_C:
+                    # Python's readline misses a signal that comes between its prompt and its wait.
+                    time.sleep(0.5)
+                    child.sendintr()
+                else:
+                    child.sendline(answer)
             screen += child.read()
             return child.wait(), screen
 
