@@ -1,5 +1,6 @@
 """The errors that the product raises on purpose."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -22,3 +23,9 @@ class UsageError(ForecastlogError):
 def quoted(text: str) -> str:
     """Quote what the user typed for a message, cut to a length that fits on a line."""
     return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
+
+
+def check_decoded(text: str, what: str) -> None:
+    """Refuse the surrogates that stand for bytes which the terminal's encoding could not read."""
+    if not text.isascii() and re.search("[\ud800-\udfff]", text):
+        raise ForecastlogError(f"{what} is not valid text. Set the terminal to UTF-8.")

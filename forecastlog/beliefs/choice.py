@@ -1,6 +1,5 @@
 """Chances over named outcomes: `home=50% draw=30% away=20%`."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from math import fsum
@@ -10,7 +9,7 @@ from forecastlog import limits
 from forecastlog.beliefs.base import BaseBelief
 from forecastlog.beliefs.labels import code, escape, unescape
 from forecastlog.beliefs.piecewise import quantile_levels
-from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.errors import ForecastlogError, check_decoded, quoted
 from forecastlog.records import Outcome
 from forecastlog.text.numbers import format_number, format_probability
 
@@ -110,8 +109,7 @@ def _names(labels: tuple[str, ...]) -> tuple[str, ...]:
         limits.check_limit(len(label), limits.LABEL_LENGTH, "characters in a label")
         if not label.strip():
             raise ForecastlogError(f"A label is empty. Name each outcome, {_EXAMPLE}.")
-        if re.search("[\ud800-\udfff]", label):
-            raise ForecastlogError("A label is not valid text. Set the terminal to UTF-8.")
+        check_decoded(label, "A label")
         if label.casefold() in seen:
             raise ForecastlogError(f"{quoted(label)} is there twice. Name each once, {_EXAMPLE}.")
         seen.add(label.casefold())

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from forecastlog.beliefs.glance import measure_in
 from forecastlog.errors import ForecastlogError
 from forecastlog.exchange import delimited, headers
 from forecastlog.exchange.cells import MISSING, guarded
@@ -92,7 +93,9 @@ def write(predictions: Iterable[Prediction]) -> Iterator[bytes]:
             guarded(each.belief),
             each.unit and guarded(each.unit),
             each.status,
-            outcome_cell(each.outcome, each.belief),
+            outcome_cell(
+                each.outcome, measure_in(each.belief) if each.kind == "numeric" else "number"
+            ),
             time_cell(each.created),
             each.due,
             time_cell(each.resolved),

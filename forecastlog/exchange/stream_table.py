@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from statistics import mode
 from typing import Literal
 
 from forecastlog import limits
-from forecastlog.beliefs import Binary, Choice, Normal, parse_belief
+from forecastlog.beliefs import Binary, Choice, parse_belief
 from forecastlog.beliefs.measures import measure_of
 from forecastlog.beliefs.shape import Shape, distinct_classes
 from forecastlog.exchange import delimited, headers
@@ -58,7 +59,6 @@ def read(sheets: Sequence[Sheet], hints: Hints, shape: Known) -> tuple[Shape, Re
 def write(stream: Stream, rounds: Sequence[Round]) -> Iterator[bytes]:
     """A choice gets a column for each class, which also carries the classes that never came up."""
     names = list(dict.fromkeys(name for each in rounds for name in each.covariates))
-    about = str(Normal(0, 1, stream.measure))
     # Without forecasts, nothing else would show that the outcomes are percentages.
     sign = "%" * (stream.measure == "percent")
 
@@ -81,7 +81,7 @@ def write(stream: Stream, rounds: Sequence[Round]) -> Iterator[bytes]:
         (
             time_cell(each.time),
             *forecasts[each.stated],
-            f"{outcome_cell(each.outcome, about)}{sign}",
+            f"{outcome_cell(each.outcome, stream.measure)}{sign}",
             *map(each.covariates.get, names),
         )
         for each in rounds
@@ -94,10 +94,11 @@ def _shape(table: Table, stated: Beliefs, *, numeric: bool) -> Shape:
     if not numeric and (labels := class_labels(table)):
         return Shape("choice", distinct_classes(labels))
     fitting = (each for each in stated if each and (each.kind == "numeric" or not numeric))
-    if shapes := Counter(map(Shape.of, fitting)):
-        sorts_of = Counter((each.kind, each.measure) for each in shapes.elements())
-        kind, measure = max(sorts_of, key=sorts_of.__getitem__)
-        named = (label for each in shapes if each.kind == kind for label in each.classes)
+    if shapes := list(map(Shape.of, fitting)):
+        kind, measure = mode((each.kind, each.measure) for each in shapes)
+        named = (
+            label for each in dict.fromkeys(shapes) if each.kind == kind for label in each.classes
+        )
         return Shape(kind, distinct_classes(named), measure)
     cells = Counter(cell for cell in table.peek("outcome") if cell is not None)
     sorts, measures = Counter[str](), Counter[Measure]()

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from forecastlog.beliefs import Binary, parse_belief
-from forecastlog.beliefs.glance import measure_in
+from forecastlog.beliefs import Binary
+from forecastlog.beliefs.measures import MEASURES
 from forecastlog.exchange.cells import guarded
-from forecastlog.records import Outcome
+from forecastlog.records import Measure, Outcome
 
 _YES_NO = Binary(0.5)
 
@@ -15,10 +15,12 @@ def time_cell(moment: datetime | None) -> str | None:
     return moment.astimezone().isoformat() if moment else None
 
 
-def outcome_cell(outcome: Outcome | None, belief: str | None) -> str | None:
+def outcome_cell(outcome: Outcome | None, measure: Measure) -> str | None:
     """
-    >>> outcome_cell(3200.0, "3,000 x2"), outcome_cell(7200.0, "3h x2"), outcome_cell(True, "70%")
-    ('3200', '2h', 'yes')
+    >>> outcome_cell(3200.0, "number"), outcome_cell(7200.0, "duration")
+    ('3200', '2h')
+    >>> outcome_cell(True, "number")
+    'yes'
     """
     if outcome is None:
         return None
@@ -26,6 +28,6 @@ def outcome_cell(outcome: Outcome | None, belief: str | None) -> str | None:
         return _YES_NO.format_outcome(outcome)
     if isinstance(outcome, str):
         return guarded(outcome)
-    if belief and measure_in(belief) in ("duration", "date"):
-        return guarded(parse_belief(belief).format_outcome(outcome).replace(",", ""))
+    if measure in ("duration", "date"):
+        return guarded(MEASURES[measure].write(outcome).replace(",", ""))
     return repr(outcome).removesuffix(".0")

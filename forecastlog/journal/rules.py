@@ -1,11 +1,10 @@
 """What a question, name, tag or note may be, whether it is typed or imported."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from forecastlog import limits
-from forecastlog.errors import ForecastlogError, quoted
+from forecastlog.errors import ForecastlogError, check_decoded, quoted
 from forecastlog.records import PredictionRow
 
 
@@ -15,8 +14,7 @@ def clean_text(text: str | None, what: str, limit: int = limits.LABEL_LENGTH) ->
         return None
     if len(text) > limit:
         limits.check_limit(len(text), limit, f"characters in the {what}")
-    if not text.isascii() and re.search("[\ud800-\udfff]", text):
-        raise ForecastlogError(f"The {what} is not valid text. Set the terminal to UTF-8.")
+    check_decoded(text, f"The {what}")
     return text.strip() or None
 
 

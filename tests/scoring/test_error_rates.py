@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
-from forecastlog.scoring import calibration
+from forecastlog import calibration
 from forecastlog.scoring.betting import judge
 from forecastlog.scoring.options import Options
 

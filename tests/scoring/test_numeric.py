@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import integrate, stats
 
+from forecastlog import calibration
 from forecastlog.errors import ForecastlogError
-from forecastlog.scoring import calibration, pictures
+from forecastlog.scoring import pictures
 from forecastlog.scoring.misses import Misses
 from forecastlog.scoring.spread import Spread
 

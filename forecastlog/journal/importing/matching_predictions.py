@@ -9,7 +9,7 @@ from itertools import count
 from forecastlog.beliefs import Choice, parse_belief
 from forecastlog.beliefs.glance import measure_in
 from forecastlog.errors import ForecastlogError
-from forecastlog.journal.importing.pairing import Traits, pair_alike
+from forecastlog.journal.importing.pairing import Traits, pair
 from forecastlog.records import Prediction, PredictionRow, Update
 from forecastlog.store import predictions, standing
 from forecastlog.store.cells import time_cell
@@ -115,20 +115,16 @@ class Matcher:
         return ids
 
     def _alike_together(self, rows: Sequence[PredictionRow], ids: list[str]) -> list[str]:
-        """Rows that share a key go by their place, unless pairing them by what they say leaves
-        fewer at odds with the journal, as when a file grew at its top."""
+        """Share out the ids again among the rows that have one key and shape."""
         groups = defaultdict(list)
         for place, row in enumerate(rows):
             if row.uuid is None:
                 groups[_key(row, row.created), _shape(row)].append(place)
         for places in (each for each in groups.values() if len(each) > 1):
             group, in_order = [rows[at] for at in places], [ids[at] for at in places]
-            if at_odds := sum(map(self._is_at_odds, group, in_order)):
-                pairs = pair_alike(list(map(_said, group)), list(map(self._known, in_order)))
-                alike = [in_order[at] for at in pairs]
-                if sum(map(self._is_at_odds, group, alike)) < at_odds:
-                    for at, uuid in zip(places, alike, strict=True):
-                        ids[at] = uuid
+            paired = pair(group, in_order, self._is_at_odds, _said, self._known)
+            for place, at in zip(places, paired, strict=True):
+                ids[place] = in_order[at]
         return ids
 
     def _is_at_odds(self, row: PredictionRow, uuid: str) -> bool:

@@ -1,12 +1,12 @@
 """Which of a file's rows a stream already holds."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 
 from forecastlog.beliefs import Choice, parse_belief
 from forecastlog.errors import ForecastlogError, quoted
 from forecastlog.journal import rounds
-from forecastlog.journal.importing.pairing import Traits, pair_alike
+from forecastlog.journal.importing.pairing import Traits, pair
 from forecastlog.store.cells import covariates_cell, read_covariates
 from forecastlog.store.streams import StoredRound
 
@@ -36,7 +36,8 @@ def match_by_time(
         # A time with a zone is an instant. One without is also matched as it was written.
         peers = by_time[time] if rounds.is_zoned(stem) else by_stem[stem] or by_stem[time]
         ours = [held[place] for place in peers]
-        for (line, cells), at in zip(rows, _places([row[1] for row in rows], ours), strict=True):
+        paired = pair([cells for _, cells in rows], ours, _is_at_odds, _traits, _traits)
+        for (line, cells), at in zip(rows, paired, strict=True):
             if at >= len(ours):
                 new.append(cells)
             elif _agree(cells, ours[at]):
@@ -70,23 +71,13 @@ def combined(theirs: StoredRound, ours: StoredRound) -> StoredRound:
     return ours if ours.stated else ours._replace(stated=theirs.stated)
 
 
-def _places(theirs: list[StoredRound], ours: list[StoredRound]) -> Sequence[int]:
-    """In order, unless pairing by what they say leaves fewer at odds."""
-
-    def at_odds(places: Sequence[int]) -> int:
-        paired = zip(theirs, places, strict=True)
-        return sum(at < len(ours) and not _agree(cells, ours[at]) for cells, at in paired)
-
-    in_order = range(len(theirs))
-    if not at_odds(in_order):
-        return in_order
-    alike = pair_alike(list(map(_traits, theirs)), list(map(_traits, ours)))
-    return min(in_order, alike, key=at_odds)
-
-
 def _traits(cells: StoredRound) -> Traits:
     said = cells.outcome, _meaning(cells.stated)
     return (said, cells.covariates), said
+
+
+def _is_at_odds(theirs: StoredRound, ours: StoredRound) -> bool:
+    return not _agree(theirs, ours)
 
 
 def _agree(theirs: StoredRound, ours: StoredRound) -> bool:
